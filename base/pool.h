@@ -1,0 +1,35 @@
+/* The process's worker threads. They start at first use and never take signals. */
+#pragma once
+
+#include "base/error.h"
+
+enum {
+    POOL_MAX_THREADS = 1024
+};
+
+/* The cores that this process may use: its affinity mask, cut down to its cgroups' CPU quota. */
+int pool_available_cores(void);
+
+/* Sets how many workers there are; 0, the default, means one a core. Waits for the present workers to end,
+ * so call it only while the pool is idle. */
+void pool_set_threads(int threads);
+int pool_threads(void);
+
+typedef bool pool_task(void *context, int index, struct error *error);
+
+/* Runs task(context, 0 .. count - 1) on the calling thread and on any worker that is free, and returns when
+ * all are done. After a failure no further task starts, and the error is that of the lowest index.
+ * Any thread may call it, also from a job or a task. A task should take 0.1 to 2 ms and never wait for
+ * another. Split work by its size and never by pool_threads() where the split shows in the result. */
+bool pool_for(int count, pool_task *task, void *context, struct error *error);
+
+/* Work that nobody waits for. Workers help with running pool_for calls before they start a job. */
+struct pool_job {
+    void (*run)(void *context);
+    void *context;
+    bool urgent;           /* starts before every job that is not; otherwise first come, first served */
+    struct pool_job *next; /* the pool's own */
+};
+
+/* The job must stay in place until its `run` has begun. */
+void pool_submit(struct pool_job *job);
