@@ -1,0 +1,3 @@
+/* Debian ships volk as source, to be compiled once. */
+#define VOLK_IMPLEMENTATION
+#include <volk.h>
