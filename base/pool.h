@@ -1,17 +1,15 @@
 /* The process's worker threads. They start at first use and never take signals. */
 #pragma once
 
+#include <pthread.h>
+
 #include "base/error.h"
 
 enum {
     POOL_MAX_THREADS = 1024
 };
 
-/* The cores that this process may use: its affinity mask, cut down to its cgroups' CPU quota. */
-int pool_available_cores(void);
-
-/* Sets how many workers there are; 0, the default, means one a core. Waits for the present workers to end,
- * so call it only while the pool is idle. */
+/* Sets how many threads work at once; 0, the default, means one for each core available (base/cores.h). */
 void pool_set_threads(int threads);
 int pool_threads(void);
 
@@ -33,3 +31,7 @@ struct pool_job {
 
 /* The job must stay in place until its `run` has begun. */
 void pool_submit(struct pool_job *job);
+
+/* For a thread that mostly waits, outside the pool. Like the workers, it leaves signals to the main thread.
+ */
+bool pool_start_thread(pthread_t *thread, void *(*run)(void *), void *context, struct error *error);
