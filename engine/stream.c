@@ -186,7 +186,7 @@ static void *await_device(void *context)
     struct stream *stream = context;
     while (sem_wait(&stream->device_work) == 0 && stream->completed < stream->submitted) {
         const struct step *step = &stream->steps[stream->completed % STEPS];
-        if (!gpu_wait(step->commands, &stream->device_error)) {
+        if (step->commands && !gpu_wait(step->commands, &stream->device_error)) {
             stream->device_failed = true;
             eventfd_write(stream->news, 1);
             break;
@@ -250,11 +250,12 @@ static bool output_is_due(const struct stream *stream)
 static bool record_step(struct stream *stream, struct step *step, struct slot *output, struct error *error)
 {
     const struct stream_job *job = stream->job;
-    if (!step->commands)
-        step->commands = gpu_commands_create(stream->scope, error);
-    if (!step->commands)
-        return false;
-    gpu_begin(step->commands);
+    if (stream->scope) {
+        step->commands = step->commands ? step->commands : gpu_commands_create(stream->scope, error);
+        if (!step->commands)
+            return false;
+        gpu_begin(step->commands);
+    }
     if (step->input) {
         step->input->phase = SLOT_BUSY;
         stream->inputs.passed++;
@@ -266,7 +267,7 @@ static bool record_step(struct stream *stream, struct step *step, struct slot *o
         !(provide_buffer(&output->public, &stream->outputs, error) &&
           (!job->produce || job->produce(job->context, &output->public, step->commands, error))))
         return false;
-    return gpu_submit(step->commands, error);
+    return !step->commands || gpu_submit(step->commands, error);
 }
 
 static enum progress submit_step(struct stream *stream, struct error *error)
@@ -380,7 +381,7 @@ bool stream_run(struct gpu *gpu, const struct stream_job *job, struct error *err
     };
     if (stream.news < 0)
         return FAIL_ERRNO(error, ERROR_SYSTEM, "cannot start the frame scheduler");
-    stream.scope = gpu_scope_create(gpu);
+    stream.scope = gpu ? gpu_scope_create(gpu) : NULL;
     sem_init(&stream.device_work, 0, 0);
     side_create(&stream.inputs, &job->input, threads);
     side_create(&stream.outputs, &job->output, threads);

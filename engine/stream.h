@@ -65,5 +65,6 @@ struct stream_job {
 /* Runs the job to its end, its first failure or a signal (base/interrupt.h). When it returns, no callback is
  * running and the device is done with the slots. An input that fails to load, or a failed `next`, ends the
  * stream only when its turn comes, so the outputs before it are finished whatever the thread count.
- * The CPU time of the callbacks is charged to the stages of base/clock.h. */
+ * The CPU time of the callbacks is charged to the stages of base/clock.h.
+ * With no `gpu`, the sides must ask for no buffers, and `commands` and `scope` are NULL. */
 bool stream_run(struct gpu *gpu, const struct stream_job *job, struct error *error);
