@@ -41,8 +41,10 @@ struct invocation {
     void *settings; /* the command's own struct, filled in; its texts live as long as the invocation */
     struct common_settings common;
     struct text_list operands;
-    enum status status; /* the exit status if `run` succeeds; starts as STATUS_DONE */
-    struct assignments *given;
+    enum status status;           /* the exit status if `run` succeeds; starts as STATUS_DONE */
+    struct bound_option *options; /* cli/invocation.h */
+    int option_count;
+    struct text_list kept_texts;
 };
 
 struct command {

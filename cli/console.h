@@ -7,7 +7,11 @@
 #include "base/log.h"
 
 /* Sends log_print to standard error: warnings always, notes unless quiet, details if verbose. */
-void console_start(bool quiet, bool verbose);
+void console_open(void);
+void console_set_level(bool quiet, bool verbose);
+
+/* In columns; 80 when the stream is not a terminal. */
+int console_width(FILE *stream);
 
 enum style {
     STYLE_PLAIN,

@@ -54,6 +54,8 @@ struct text_list {
     int count;
 };
 
+void text_list_add(struct text_list *list, const char *text);
+
 extern const struct option_type OPTION_TYPE_BOOL, OPTION_TYPE_INT, OPTION_TYPE_FLOAT, OPTION_TYPE_CHOICE,
     OPTION_TYPE_TEXT, OPTION_TYPE_LIST, OPTION_TYPE_SIZE;
 
@@ -85,6 +87,9 @@ extern const struct option_type OPTION_TYPE_BOOL, OPTION_TYPE_INT, OPTION_TYPE_F
 
 /* The name of a choice, "" for a value that is skipped, and NULL for the first value past the last. */
 const char *option_choice(const struct option *option, int value);
+
+/* The names of the choices, for the caller to free; NULL if there are none. */
+char *option_join_choices(const struct option *option, const char *separator, const char *last_separator);
 
 /* What the option accepts, such as "0 to 1" or "rgb, ycocg or ictcp", for the caller to free; or NULL. */
 char *option_accepts(const struct option *option);

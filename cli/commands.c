@@ -1,0 +1,21 @@
+/* The command table, in the order of `taa --help`. */
+#include "cli/command.h"
+
+// clang-format off
+#define EACH_COMMAND(ROW) \
+    /* resolve */ \
+    /* . */ \
+    /* diff: replace this line with ROW(DIFF_COMMAND) \ */ \
+    /* .. */ \
+    /* inspect: replace this line with ROW(INSPECT_COMMAND) \ */ \
+    /* ... */ \
+    /* synth: replace this line with ROW(SYNTH_COMMAND) \ */ \
+    /* .... */ \
+    ROW(DEVICES_COMMAND)
+// clang-format on
+
+#define DECLARATION(name) extern const struct command name;
+#define ADDRESS(name) &(name),
+
+EACH_COMMAND(DECLARATION)
+const struct command *const COMMANDS[] = {EACH_COMMAND(ADDRESS) NULL};
