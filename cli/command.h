@@ -18,8 +18,9 @@ enum status {
 /* Rows under one heading of the help. */
 struct option_section {
     const char *title;
-    const struct option *options; /* ends with {0} */
-    size_t offset;                /* of the rows' struct within the command's settings */
+    const struct option *options;               /* ends with {0} */
+    size_t offset;                              /* of the rows' struct within the command's settings */
+    const struct option *(*make_options)(void); /* in place of `options`, for rows made from another table */
 };
 
 struct example {

@@ -44,8 +44,9 @@ void invocation_create(struct invocation *invocation, const struct command *comm
         (struct invocation){.command = command, .settings = memory_zeroed(1, command->settings_size + 1)};
     if (command->set_defaults)
         command->set_defaults(invocation->settings);
-    for (const struct option_section *section = command->sections; section && section->options; section++)
-        bind_options(invocation, section->title, section->options,
+    for (const struct option_section *section = command->sections; section && section->title; section++)
+        bind_options(invocation, section->title,
+                     section->options ? section->options : section->make_options(),
                      (char *)invocation->settings + section->offset);
     if (!command->is_query)
         bind_options(invocation, "General", WORK_OPTIONS, &invocation->common);
@@ -245,7 +246,7 @@ static bool apply_given(struct invocation *invocation, struct error *error)
 static bool same_value(const struct bound_option *a, const struct bound_option *b)
 {
     if (a->option->type == &OPTION_TYPE_LIST)
-        return false;
+        return ((struct text_list *)a->field)->items == ((struct text_list *)b->field)->items;
     char *first = a->option->type->print(a->option, a->field);
     char *second = b->option->type->print(b->option, b->field);
     bool same = first && second && strcmp(first, second) == 0;
@@ -273,6 +274,26 @@ static bool check_effects(const struct invocation *invocation, struct error *err
     }
     invocation_destroy(&defaults);
     return ok;
+}
+
+/* A report lists every setting, so it would otherwise undo --preset without a word. */
+static void warn_of_overridden_preset(const struct invocation *invocation)
+{
+    const struct bound_option *flag = find_name(invocation, "preset");
+    if (!flag || !flag->from_flags.count)
+        return;
+    struct invocation preset;
+    invocation_create(&preset, invocation->command);
+    memcpy(preset.settings, invocation->settings, invocation->command->settings_size);
+    preset.common = invocation->common;
+    invocation->command->apply_preset(preset.settings);
+    for (int i = 0; i < invocation->option_count; i++) {
+        const struct bound_option *bound = &invocation->options[i];
+        if (bound->from_file.count && !bound->from_flags.count && !same_value(bound, &preset.options[i]))
+            log_print(LOG_WARNING, "%s sets %s, which overrides --preset", invocation->common.settings_file,
+                      bound->option->name);
+    }
+    invocation_destroy(&preset);
 }
 
 static bool check_operands(const struct invocation *invocation, struct error *error)
@@ -308,6 +329,7 @@ bool invocation_parse(struct invocation *invocation, int count, char *const *arg
         return false;
     if (invocation->common.quiet && invocation->common.verbose)
         return FAIL(error, ERROR_INPUT, "give --quiet or --verbose, not both");
+    warn_of_overridden_preset(invocation);
     return check_effects(invocation, error) && check_operands(invocation, error);
 }
 
