@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "base/cores.h"
+#include "base/machine.h"
 #include "base/numbers.h"
 
 /* One pool_for call. */
@@ -40,7 +40,7 @@ static _Thread_local bool counted_busy;
 static int thread_limit(void)
 {
     if (pool.limit == 0) {
-        int cores = cores_available();
+        int cores = machine_cores();
         pool.limit = MIN(cores, POOL_MAX_THREADS);
     }
     return pool.limit;

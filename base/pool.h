@@ -9,7 +9,7 @@ enum {
     POOL_MAX_THREADS = 1024
 };
 
-/* Sets how many threads work at once; 0, the default, means one for each core available (base/cores.h). */
+/* Sets how many threads work at once; 0, the default, means one for each core available (base/machine.h). */
 void pool_set_threads(int threads);
 int pool_threads(void);
 

@@ -4,13 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "gpu/internal.h"
 
 enum {
     UNIFORM_BLOCK_SIZE = 64 * 1024,
-    LARGEST_UNIFORMS = 16 * 1024
+    LARGEST_UNIFORMS = 16 * 1024,
+    SIGNAL_LOOK_NANOSECONDS = 200000000
 };
 
 static void release_commands(struct gpu *gpu, void *object)
@@ -91,16 +93,28 @@ bool gpu_submit(struct gpu_commands *commands, struct error *error)
     return submitted;
 }
 
-bool gpu_wait(struct gpu_commands *commands, struct error *error)
+bool gpu_await(struct gpu *gpu, uint64_t value, struct error *error)
 {
     const VkSemaphoreWaitInfo wait = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
         .semaphoreCount = 1,
-        .pSemaphores = &commands->gpu->timeline,
-        .pValues = &commands->done_at,
+        .pSemaphores = &gpu->timeline,
+        .pValues = &value,
     };
-    return VK_TRY(error, vkWaitSemaphores, commands->gpu->device, &wait, UINT64_MAX) &&
-           gpu_time_collect(commands, error);
+    /* A software device can take many seconds over one frame, and a signal should not have to wait for it. */
+    while (!gpu->is_abandoned) {
+        VkResult result = vkWaitSemaphores(gpu->device, &wait, SIGNAL_LOOK_NANOSECONDS);
+        if (result != VK_TIMEOUT)
+            return gpu_check(result, "vkWaitSemaphores", error);
+        if (interrupt_signal())
+            gpu->is_abandoned = true;
+    }
+    return interrupt_check(error);
+}
+
+bool gpu_wait(struct gpu_commands *commands, struct error *error)
+{
+    return gpu_await(commands->gpu, commands->done_at, error) && gpu_time_collect(commands, error);
 }
 
 void gpu_barrier(struct gpu_commands *commands)
@@ -138,7 +152,8 @@ bool gpu_prepare_image(struct gpu *gpu, const struct gpu_image_object *image, st
                                                       .pImageMemoryBarriers = &transition});
         done = gpu_submit(&commands, error) && gpu_wait(&commands, error);
     }
-    release_commands(gpu, &commands);
+    if (!gpu->is_abandoned)
+        release_commands(gpu, &commands);
     return done;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/machine.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "gpu/internal.h"
@@ -143,6 +144,8 @@ static int describe_device(VkPhysicalDevice physical, struct gpu_info *info)
     for (uint32_t i = 0; i < memory.memoryHeapCount; i++)
         if (memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
             info->memory_bytes = MAX(info->memory_bytes, memory.memoryHeaps[i].size);
+    if (info->is_software) /* its heap's size is only nominal */
+        info->memory_bytes = machine_memory_bytes();
 
     if (basic.apiVersion < VK_API_VERSION_1_3) {
         info->unusable = "lacks Vulkan 1.3";
@@ -243,6 +246,10 @@ static bool create_device(struct gpu *gpu, struct error *error)
         .pNext = &v12,
         .storageBuffer16BitAccess = true,
     };
+    const char *extensions[2] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
+    uint32_t extension_count = 1;
+    if (gpu->has_memory_budget)
+        extensions[extension_count++] = VK_EXT_MEMORY_BUDGET_EXTENSION_NAME;
     const VkDeviceCreateInfo device = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &v11,
@@ -251,8 +258,8 @@ static bool create_device(struct gpu *gpu, struct error *error)
                                                         .queueFamilyIndex = gpu->queue_family,
                                                         .queueCount = 1,
                                                         .pQueuePriorities = (float[]){1}},
-        .enabledExtensionCount = 1,
-        .ppEnabledExtensionNames = (const char *[]){VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME},
+        .enabledExtensionCount = extension_count,
+        .ppEnabledExtensionNames = extensions,
         .pEnabledFeatures = &(VkPhysicalDeviceFeatures){.shaderStorageImageExtendedFormats = true,
                                                         .shaderInt16 = true,
                                                         .shaderInt64 = true,
@@ -314,6 +321,7 @@ static bool open_device(struct gpu *gpu, const char *choice, struct error *error
     vkGetPhysicalDeviceProperties(gpu->physical, &properties);
     gpu->limits = properties.limits;
     vkGetPhysicalDeviceMemoryProperties(gpu->physical, &gpu->memory);
+    gpu->has_memory_budget = has_extension(gpu->physical, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
     return create_device(gpu, error) || FAIL_WITHIN(error, "%s", gpu->info.name);
 }
 
@@ -328,9 +336,10 @@ struct gpu *gpu_open(const char *choice, struct error *error)
 
 void gpu_close(struct gpu *gpu)
 {
-    if (!gpu)
+    if (!gpu || gpu->is_abandoned)
         return;
     if (gpu->device) {
+        (void)vkDeviceWaitIdle(gpu->device);
         gpu_pipelines_destroy(gpu);
         vkDestroySampler(gpu->device, gpu->sampler, NULL);
         vkDestroySemaphore(gpu->device, gpu->timeline, NULL);
@@ -348,4 +357,21 @@ void gpu_close(struct gpu *gpu)
 const struct gpu_info *gpu_describe(const struct gpu *gpu)
 {
     return &gpu->info;
+}
+
+uint64_t gpu_free_bytes(const struct gpu *gpu)
+{
+    if (!gpu->has_memory_budget || gpu->info.is_software)
+        return gpu->info.memory_bytes;
+    VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
+    VkPhysicalDeviceMemoryProperties2 memory = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, .pNext = &budget};
+    vkGetPhysicalDeviceMemoryProperties2(gpu->physical, &memory);
+    uint64_t most = 0;
+    for (uint32_t i = 0; i < gpu->memory.memoryHeapCount; i++)
+        if ((gpu->memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) &&
+            budget.heapBudget[i] > budget.heapUsage[i])
+            most = MAX(most, budget.heapBudget[i] - budget.heapUsage[i]);
+    return most;
 }

@@ -42,6 +42,9 @@ struct gpu *gpu_open(const char *choice, struct error *error);
 void gpu_close(struct gpu *gpu);
 const struct gpu_info *gpu_describe(const struct gpu *gpu);
 
+/* The device memory that is not in use, where the driver tells; otherwise all of it. */
+uint64_t gpu_free_bytes(const struct gpu *gpu);
+
 /* ---- Resources ---- */
 
 /* Owns every image, buffer and command list made from it. Destroying it waits for the device. */
@@ -108,7 +111,8 @@ struct gpu_commands *gpu_commands_create(struct gpu_scope *scope, struct error *
 void gpu_begin(struct gpu_commands *commands);
 bool gpu_submit(struct gpu_commands *commands, struct error *error);
 
-/* Returns when the last submission is done and its writes to host memory can be read. */
+/* Returns when the last submission is done and its writes to host memory can be read.
+ * After a signal (base/interrupt.h) it gives up on a slow device, whose resources are then never freed. */
 bool gpu_wait(struct gpu_commands *commands, struct error *error);
 
 enum gpu_binding_kind {

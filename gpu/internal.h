@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <volk.h>
 
 #include "gpu/gpu.h"
@@ -26,6 +27,8 @@ struct gpu {
     VkDevice device;
     uint32_t queue_family;
     bool has_timestamps;
+    bool has_memory_budget;
+    atomic_bool is_abandoned; /* still at work, and no longer waited for */
     VkSampler sampler;
 
     pthread_mutex_t queue_lock; /* guards the queue and `submitted` */
@@ -127,6 +130,9 @@ struct gpu_commands {
     const char *timed[GPU_MAX_TIMED_COMMANDS];
     uint32_t timed_count;
 };
+
+/* Waits for the timeline to reach `value`. */
+bool gpu_await(struct gpu *gpu, uint64_t value, struct error *error);
 
 /* Makes all writes so far visible to all later commands and to the host. */
 void gpu_barrier(struct gpu_commands *commands);

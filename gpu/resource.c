@@ -44,9 +44,13 @@ void gpu_scope_destroy(struct gpu_scope *scope)
     if (!scope)
         return;
     pthread_mutex_lock(&scope->gpu->queue_lock);
-    /* A lost device counts as idle, and its objects may be destroyed all the same. */
-    (void)vkQueueWaitIdle(scope->gpu->queue);
+    uint64_t submitted = scope->gpu->submitted;
     pthread_mutex_unlock(&scope->gpu->queue_lock);
+    /* A lost device counts as idle, and its objects may be destroyed all the same. */
+    struct error ignored;
+    gpu_await(scope->gpu, submitted, &ignored);
+    if (scope->gpu->is_abandoned)
+        return;
     while (scope->newest) {
         struct owned *owned = scope->newest;
         scope->newest = owned->next;

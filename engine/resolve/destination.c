@@ -56,7 +56,8 @@ static bool choose_format(struct destination *destination, struct error *error)
         return true;
     }
     if (destination->is_standard_output)
-        return FAIL(error, ERROR_INPUT, "standard output has no extension to go by; add --format y4m, or another");
+        return FAIL(error, ERROR_INPUT,
+                    "standard output has no extension to go by; add --format y4m, or another");
     return output_format_from_path(target->pattern, &destination->format) ||
            FAIL(error, ERROR_INPUT, "%s: the name must end in .png, .exr or .y4m, as in out/r.####.png",
                 target->pattern);
@@ -78,7 +79,8 @@ bool destination_create(struct destination *destination, const struct resolve_ta
         !pattern_parse(pattern, destination->is_standard_output ? "/dev/stdout" : target->pattern, error))
         return false;
     if (destination->is_standard_output && isatty(STDOUT_FILENO))
-        return FAIL(error, ERROR_INPUT, "standard output is a terminal; pipe the frames to a program or a file");
+        return FAIL(error, ERROR_INPUT,
+                    "standard output is a terminal; pipe the frames to a program or a file");
     fill_in_shot(&pattern->prefix, plan->capture->name);
     if (pattern->suffix)
         fill_in_shot(&pattern->suffix, plan->capture->name);
@@ -92,7 +94,8 @@ bool destination_create(struct destination *destination, const struct resolve_ta
                                      : plan->numbers.first == plan->numbers.last;
     return destination->is_stream || is_one_frame ||
            FAIL(error, ERROR_INPUT,
-                "%s: every frame would get this one name; put #### where the frame number goes", target->pattern);
+                "%s: every frame would get this one name; put #### where the frame number goes",
+                target->pattern);
 }
 
 void destination_destroy(struct destination *destination)

@@ -36,7 +36,8 @@ static bool read_more(struct feed *feed, struct error *error)
         return false;
     ssize_t count = read(feed->descriptor, pending->data + pending->size, READ_SIZE);
     if (count < 0)
-        return errno == EINTR || errno == EAGAIN || FAIL_ERRNO(error, ERROR_INPUT, "cannot read standard input");
+        return errno == EINTR || errno == EAGAIN ||
+               FAIL_ERRNO(error, ERROR_INPUT, "cannot read standard input");
     pending->size += (size_t)count;
     feed->at_end_of_file = count == 0;
     return true;

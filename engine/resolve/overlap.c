@@ -51,7 +51,8 @@ static char *first_in_sequence(struct written written, const struct pattern *seq
 
 static bool refuse_overwriting(struct written written, const char *path, struct error *error)
 {
-    return FAIL(error, ERROR_INPUT, "%s: this would overwrite the capture's own %s; choose another name or folder",
+    return FAIL(error, ERROR_INPUT,
+                "%s: this would overwrite the capture's own %s; choose another name or folder",
                 written.destination->target->pattern, path);
 }
 
@@ -67,7 +68,8 @@ static bool check_sequence(struct written written, const struct pattern *pattern
 
 bool overlap_check_capture(struct written written, const struct capture *capture, struct error *error)
 {
-    bool ok = !capture->log_path || check_sequence(written, &(struct pattern){.prefix = capture->log_path}, error);
+    bool ok =
+        !capture->log_path || check_sequence(written, &(struct pattern){.prefix = capture->log_path}, error);
     for (int i = 0; ok && i < capture->file_count; i++)
         ok = check_sequence(written, &capture->files[i].pattern, error);
 

@@ -33,7 +33,8 @@ bool plan_create(struct plan *plan, const struct resolve_settings *settings, con
         return FAIL_WITHIN(error, "--frames");
     if (is_growing)
         return !settings->chunk ||
-               FAIL(error, ERROR_INPUT, "--chunk needs to know all frames; with standard input, use --frames");
+               FAIL(error, ERROR_INPUT,
+                    "--chunk needs to know all frames; with standard input, use --frames");
 
     int last = capture->frame_count - 1;
     if (settings->frames && !capture_find_range(capture, plan->numbers, &plan->first, &last, error))

@@ -67,7 +67,8 @@ static void add_log_entry(struct digest *digest, const struct capture *capture, 
 {
     const struct log_frame *entry = &capture->frames[frame];
     double jitter[2];
-    convention_jitter(&capture->convention, entry->number, entry->jitter, capture->width, capture->height, jitter);
+    convention_jitter(&capture->convention, entry->number, entry->jitter, capture->width, capture->height,
+                      jitter);
     ADD_NUMBERS(digest, jitter[0], jitter[1], entry->exposure, entry->cut);
     add_bytes(digest, &entry->view, entry->has_view ? sizeof entry->view : 0);
     add_bytes(digest, &entry->projection, entry->has_projection ? sizeof entry->projection : 0);
@@ -107,7 +108,8 @@ struct fingerprint resume_fingerprint(struct resume *resume, int frame, const st
     return fingerprint;
 }
 
-bool resume_digest_files(const struct capture *capture, int number, struct digest *digest, struct error *error)
+bool resume_digest_files(const struct capture *capture, int number, struct digest *digest,
+                         struct error *error)
 {
     *digest = (struct digest){0};
     for (int i = 0; i < capture->file_count; i++) {

@@ -19,7 +19,8 @@ struct resume {
     int frame_count;
     int read_end; /* resume_can_keep has read the files that it needs of the frames before this */
 
-    /* The frames digested last, since in real-time mode each frame's sources extend those of the one before. */
+    /* The frames digested last, since in real-time mode each frame's sources extend those of the one before.
+     */
     struct resolver_span chained;
     struct digest chain;
 };
@@ -27,7 +28,8 @@ struct resume {
 void resume_destroy(struct resume *resume);
 
 /* Reads a frame's files. Safe on any thread. */
-bool resume_digest_files(const struct capture *capture, int number, struct digest *digest, struct error *error);
+bool resume_digest_files(const struct capture *capture, int number, struct digest *digest,
+                         struct error *error);
 void resume_note_files(struct resume *resume, int frame, struct digest digest);
 
 /* For a selected frame, once the files of all its sources were noted. */

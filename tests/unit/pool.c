@@ -1,12 +1,11 @@
 #include "base/pool.h"
 
-#include <limits.h>
 #include <stdatomic.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/cores.h"
+#include "base/machine.h"
 #include "tests/support/test.h"
 
 enum {
@@ -118,9 +117,12 @@ static void tasks_are_charged_to_their_callers_stage(void **state)
 static void quotas_come_from_the_group_or_a_parent(void **state)
 {
     (void)state;
-    assert_int_equal(cores_in_quota("testdata/cgroups/v2.txt", "testdata/cgroups/v2"), 3);
-    assert_int_equal(cores_in_quota("testdata/cgroups/v1.txt", "testdata/cgroups/v1"), 4);
-    assert_int_equal(cores_in_quota("testdata/cgroups/v2.txt", "testdata/cgroups/v1"), INT_MAX);
+    struct cgroup_limits limits = machine_cgroup_limits("testdata/cgroups/v2.txt", "testdata/cgroups/v2");
+    assert_near(limits.cores, 2.5, 0);
+    assert_near(limits.memory_bytes, 1 << 30, 0);
+    limits = machine_cgroup_limits("testdata/cgroups/v1.txt", "testdata/cgroups/v1");
+    assert_near(limits.cores, 4, 0);
+    assert_true(isinf(limits.memory_bytes));
 }
 
 int main(void)

@@ -1,4 +1,4 @@
-#include "base/cores.h"
+#include "base/machine.h"
 
 #include <limits.h>
 #include <math.h>
@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/numbers.h"
 
 /* The number in a file's first or second column; 0 where there is none. */
 static double read_number(const char *folder, const char *name, int column)
@@ -25,19 +24,23 @@ static double read_number(const char *folder, const char *name, int column)
     return column < count ? strtod(words[column], NULL) : 0;
 }
 
-static int group_quota(const char *folder, bool unified)
+static void tighten(struct cgroup_limits *limits, const char *folder, bool unified)
 {
     double quota = read_number(folder, unified ? "cpu.max" : "cpu.cfs_quota_us", 0);
     double period = unified ? read_number(folder, "cpu.max", 1) : read_number(folder, "cpu.cfs_period_us", 0);
-    return quota > 0 && period > 0 ? (int)fmin(ceil(quota / period), INT_MAX) : INT_MAX;
+    double memory = read_number(folder, unified ? "memory.max" : "memory.limit_in_bytes", 0);
+    if (quota > 0 && period > 0)
+        limits->cores = fmin(limits->cores, quota / period);
+    if (memory > 0)
+        limits->memory_bytes = fmin(limits->memory_bytes, memory);
 }
 
-int cores_in_quota(const char *membership, const char *root)
+struct cgroup_limits machine_cgroup_limits(const char *membership, const char *root)
 {
+    struct cgroup_limits limits = {INFINITY, INFINITY};
     FILE *file = fopen(membership, "re");
     if (!file)
-        return INT_MAX;
-    int cores = INT_MAX;
+        return limits;
     char line[PATH_MAX];
     while (fgets(line, sizeof line, file)) {
         /* "id:controllers:path"; version 2 has one hierarchy, and names no controllers. */
@@ -48,20 +51,29 @@ int cores_in_quota(const char *membership, const char *root)
         for (char *end = group ? strchr(group, '\0') : NULL; end; end = strrchr(group, '/')) {
             *end = '\0';
             char *folder = memory_printf("%s/%s%s", root, controllers, group);
-            int quota = group_quota(folder, !*controllers);
-            cores = MIN(cores, quota);
+            tighten(&limits, folder, !*controllers);
             free(folder);
         }
     }
     fclose(file);
-    return cores;
+    return limits;
 }
 
-int cores_available(void)
+static struct cgroup_limits own_limits(void)
+{
+    return machine_cgroup_limits("/proc/self/cgroup", "/sys/fs/cgroup");
+}
+
+int machine_cores(void)
 {
     cpu_set_t mask;
-    int cores =
-        sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : (int)sysconf(_SC_NPROCESSORS_ONLN);
-    int quota = cores_in_quota("/proc/self/cgroup", "/sys/fs/cgroup");
-    return MAX(1, MIN(cores, quota));
+    long cores =
+        sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : sysconf(_SC_NPROCESSORS_ONLN);
+    return (int)fmin((double)cores, ceil(own_limits().cores));
+}
+
+uint64_t machine_memory_bytes(void)
+{
+    double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    return (uint64_t)fmin(installed, own_limits().memory_bytes);
 }
