@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 
@@ -274,6 +275,9 @@ bool file_send(int descriptor, const char *name, const void *bytes, size_t size,
             poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
         else if (errno != EINTR)
             return fail_on(error, "write", name);
+        /* A reader that has stalled must not hold up a signal. */
+        if (sent < size && !interrupt_check(error))
+            return false;
     }
     return true;
 }
