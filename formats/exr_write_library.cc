@@ -19,7 +19,7 @@ namespace
 class bytes_stream : public Imf::OStream
 {
   public:
-    explicit bytes_stream(struct bytes *file) : Imf::OStream("memory"), file(file)
+    explicit bytes_stream(struct bytes *target) : Imf::OStream("memory"), file(target)
     {
         file->size = 0;
     }
