@@ -158,7 +158,7 @@ cJSON *json_text(const char *text)
     return item;
 }
 
-cJSON *json_float(float value)
+double json_shortest(float value)
 {
     char text[32];
     for (int digits = 6; digits <= 9; digits++) {
@@ -166,5 +166,10 @@ cJSON *json_float(float value)
         if (strtof(text, NULL) == value)
             break;
     }
-    return cJSON_CreateNumber(strtod(text, NULL));
+    return strtod(text, NULL);
+}
+
+cJSON *json_float(float value)
+{
+    return cJSON_CreateNumber(json_shortest(value));
 }

@@ -21,6 +21,7 @@ char *json_valid_utf8(const char *text);
 /* A number item with the fewest digits that give the float back: 0.1, not 0.10000000149.
  * NaN and infinity print as null, as they do in every cJSON number. */
 cJSON *json_float(float value);
+double json_shortest(float value);
 
 /* Walks a text too large to hold as one tree, a value at a time. */
 struct json_reader {

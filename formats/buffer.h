@@ -23,6 +23,11 @@ struct buffer_source {
     char *channels; /* "X,Y": whole names, or names within the layer */
 };
 
+static inline bool buffer_source_is_given(const struct buffer_source *source)
+{
+    return source->pattern || source->layer || source->channels;
+}
+
 /* Copies each part of `above` that is given. A new pattern drops the layer and channels of the old one. */
 void buffer_source_override(struct buffer_source *source, const struct buffer_source *above);
 void buffer_source_destroy(struct buffer_source *source);
@@ -54,4 +59,12 @@ enum {
     BUFFER_UNNAMED = BUFFER_COUNT,
     BUFFER_UNWANTED /* truth, albedo, and the like */
 };
-int buffer_named_by(const char *name);
+
+/* `rank` may be NULL. It is lower for a surer name, and BUFFER_WEAK_RANK or more where other words follow. */
+enum {
+    BUFFER_WEAK_RANK = 100
+};
+int buffer_named_by(const char *name, int *rank);
+
+/* Adds " (has R, G, B)" to a message. */
+void buffer_append_channels(struct error *error, const struct exr_file *file);

@@ -60,6 +60,7 @@ struct log_writer {
     struct file_draft draft;
     struct convention convention;
     int frame_count;
+    bool is_out_of_memory;
 };
 
 /* Of `header`, which starts from camera_log_empty, this writes the frame rate, the files, the engine, and

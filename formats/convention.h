@@ -92,8 +92,9 @@ enum convention_field {
 
 /* Where a value came from. From ORIGIN_PRESET on, the user declared it. */
 enum convention_origin {
-    ORIGIN_UNDECLARED, /* the native value, or a preset's guess at what its engine does not document */
-    ORIGIN_RECOGNISED, /* the preset of an engine known only by its channel names or its log's layout */
+    ORIGIN_UNDECLARED, /* the native value, for want of any other */
+    ORIGIN_RECOGNISED, /* expected, but the data may overrule it: a preset's guess, or any value of an engine
+                          known only by its channel names or its log's layout */
     ORIGIN_MEASURED,   /* found from the pixels or the matrices */
     ORIGIN_PRESET,
     ORIGIN_LOG,
@@ -162,6 +163,13 @@ static inline bool convention_is_declared(const struct convention *convention, e
     return convention->origin[field] >= ORIGIN_PRESET;
 }
 
+bool convention_differs(const struct convention *a, const struct convention *b, enum convention_field field);
+void convention_copy_field(struct convention *to, const struct convention *from, enum convention_field field,
+                           enum convention_origin origin);
+
+/* Finds a word, in any case, in a list that ends with NULL. The error gives the list. */
+bool convention_find_choice(const char *const *choices, const char *text, int *index, struct error *error);
+
 /* The flags that turn `base` into `wanted`, as "--motion-y up --depth-kind reversed". The caller frees it. */
 char *convention_flags(const struct convention *wanted, const struct convention *base);
 
@@ -173,7 +181,7 @@ struct engine_preset {
     const char *name;
     const char *title;
     const char *known;   /* "field=value ..." where it differs from native */
-    const char *guessed; /* the same, for what the engine does not document: these stay undeclared */
+    const char *guessed; /* the same, for what varies or is undocumented: these are ORIGIN_RECOGNISED */
 };
 
 extern const struct engine_preset ENGINE_PRESETS[];
@@ -182,6 +190,8 @@ extern const char *const ENGINE_NAMES[]; /* in the same order; ends with NULL */
 /* Applies a preset. `origin` says who named it; the error lists the known names. */
 bool convention_set_engine(struct convention *convention, const char *name, enum convention_origin origin,
                            struct error *error);
+void convention_apply_preset(struct convention *convention, const struct engine_preset *engine,
+                             enum convention_origin origin);
 
 /* All of motion's units and encodings as arithmetic, for a shader:
  *     v = (stored - bias) * gain;   if (is_squared) v = v * abs(v) / 2;   pixels = v * to_pixels
