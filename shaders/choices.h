@@ -5,6 +5,7 @@
 #define DILATION_OFF 0
 #define DILATION_CROSS 1
 #define DILATION_3X3 2
+#define DILATION_EDGES 3 /* 3x3, but only across a depth edge: on a slope a pixel keeps its own motion */
 
 #define HISTORY_BILINEAR 0
 #define HISTORY_CATMULL_ROM 1
@@ -21,7 +22,6 @@
 
 /* Who decides how much of each sample counts. */
 #define WEIGHTS_LEARNED 0 /* a small network; the blend settings are a floor under its choice */
-#define WEIGHTS_AVERAGE 1 /* a running mean of jitter-aware samples, restarted by rejection */
-#define WEIGHTS_FIXED 2   /* the blend settings alone, on the raw sample */
+#define WEIGHTS_FIXED 1   /* the blend settings alone, on the raw sample */
 
 #endif

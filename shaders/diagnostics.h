@@ -13,4 +13,6 @@
 #define REJECTED_REACTIVE 5
 #define REJECTED_COLOUR 6
 
+#define FULLY_REJECTED 0.999f
+
 #endif

@@ -9,6 +9,7 @@
 #extension GL_EXT_control_flow_attributes : require
 
 #define SHADER(symbol)
+#define STRUCT
 #define device_address uvec2
 
 #else
@@ -17,6 +18,9 @@
 
 /* Declares the embedded SPIR-V of a shader: SHADER(blur_comp) for blur.comp. */
 #define SHADER(symbol) extern const struct gpu_shader symbol;
+
+/* Goes before the type of a member that is itself a structure. */
+#define STRUCT struct
 
 typedef uint32_t uint;
 typedef uint64_t device_address;

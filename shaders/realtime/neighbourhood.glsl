@@ -1,0 +1,53 @@
+// The new frame's 3x3 samples around a pixel.
+//
+// The grid is mirrored so that the pixel's centre always lies between the middle sample and the last:
+//     0 1 2
+//     3 4 5     the centre is at `offset` from sample 4, towards sample 8
+//     6 7 8
+
+const int MIDDLE = 4;
+const int AROUND_CENTRE[4] = int[](4, 5, 7, 8);
+
+struct Neighbourhood {
+    vec4 samples[9];
+    vec2 offset;
+    vec4 lowest, highest;
+    vec4 mean; // weighted so that its centre of mass is the pixel's centre, whatever the jitter
+};
+
+ivec2 mirror()
+{
+    return ivec2(params.jitter.x > 0.0 ? -1 : 1, params.jitter.y > 0.0 ? -1 : 1);
+}
+
+ivec3 neighbour(ivec2 pixel, int index)
+{
+    return ivec3(inside(pixel + mirror() * ivec2(index % 3 - 1, index / 3 - 1)), params.layer);
+}
+
+vec3 quadratic_spline(float offset)
+{
+    return vec3(0.5 * (0.5 - offset) * (0.5 - offset), 0.75 - offset * offset, 0.5 * (0.5 + offset) * (0.5 + offset));
+}
+
+vec4 bilinear_weights(vec2 fraction)
+{
+    return vec2(1.0 - fraction.x, fraction.x).xyxy * vec2(1.0 - fraction.y, fraction.y).xxyy;
+}
+
+Neighbourhood read_neighbourhood(ivec2 pixel)
+{
+    Neighbourhood near;
+    near.offset = min(abs(params.jitter), 0.75);
+    vec3 across = quadratic_spline(near.offset.x);
+    vec3 down = quadratic_spline(near.offset.y);
+    near.mean = vec4(0.0);
+    [[unroll]] for (int i = 0; i < 9; i++) {
+        vec4 colour = ring_colour(neighbour(pixel, i));
+        near.samples[i] = colour;
+        near.lowest = i == 0 ? colour : min(near.lowest, colour);
+        near.highest = i == 0 ? colour : max(near.highest, colour);
+        near.mean += across[i % 3] * down[i / 3] * colour;
+    }
+    return near;
+}
