@@ -8,6 +8,7 @@
 
 #include "engine/blur.h"
 #include "engine/capture.h"
+#include "engine/ingest.h"
 #include "engine/output.h"
 #include "engine/resolver.h"
 #include "engine/sharpen.h"
@@ -16,6 +17,7 @@
 #define RESOLVE_SHOT_FIELD "{shot}"
 
 enum {
+    RESOLVE_MAX_TARGETS = 32,
     RESOLVE_FORMAT_FROM_NAME = -1,
     RESOLVE_EXACT = -1
 };
@@ -66,6 +68,8 @@ struct resolve_result {
     int frames_read; /* with those only replayed, or in an offline window */
     uint64_t device_bytes;
     uint64_t non_finite[BUFFER_COUNT]; /* pixels with NaN or infinity that were repaired */
+    struct repair_list repairs;        /* the same by frame; valid until resolve_close */
+    double first_output_time; /* clock_seconds when the first frame was whole or sent; 0 if none was */
 };
 
 struct resolve_job;
@@ -80,6 +84,9 @@ const struct capture *resolve_capture(const struct resolve_job *job);
 
 /* For each pair in a batch: fails if one job would write the other's outputs or inputs. */
 bool resolve_check_apart(const struct resolve_job *one, const struct resolve_job *other, struct error *error);
+
+/* Fails if writing another file, such as a report, would overwrite one of the job's inputs or outputs. */
+bool resolve_check_spared(const struct resolve_job *job, const char *path, struct error *error);
 
 /* Once for each job. `result` is filled in as far as the run got, even on failure. */
 bool resolve_run(struct resolve_job *job, struct gpu *gpu, const struct resolve_observer *observer,

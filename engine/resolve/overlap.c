@@ -19,8 +19,7 @@ static int file_number(struct written written, int file)
     return written.plan->capture->frames[written.plan->first + file].number;
 }
 
-/* Whether the path is in the sequence, with any padding. */
-static bool is_in_sequence(const struct pattern *sequence, const char *path)
+bool overlap_is_in_sequence(const struct pattern *sequence, const char *path)
 {
     size_t length = strlen(sequence->prefix);
     if (strncmp(path, sequence->prefix, length) != 0)
@@ -42,7 +41,7 @@ static char *first_in_sequence(struct written written, const struct pattern *seq
         return NULL;
     for (int file = 0; file < file_count(written); file++) {
         char *path = pattern_path(own, file_number(written, file));
-        if (is_in_sequence(sequence, path))
+        if (overlap_is_in_sequence(sequence, path))
             return path;
         free(path);
     }
@@ -56,28 +55,48 @@ static bool refuse_overwriting(struct written written, const char *path, struct 
                 written.destination->target->pattern, path);
 }
 
-static bool check_sequence(struct written written, const struct pattern *pattern, struct error *error)
+static void add_input(struct input_names *inputs, const struct pattern *pattern)
 {
-    struct pattern sequence = destination_resolve(pattern);
-    char *path = first_in_sequence(written, &sequence);
-    bool ok = !path || refuse_overwriting(written, path, error);
-    free(path);
-    pattern_destroy(&sequence);
-    return ok;
+    inputs->sequences[inputs->count++] = destination_resolve(pattern);
 }
 
-bool overlap_check_capture(struct written written, const struct capture *capture, struct error *error)
+void overlap_list_inputs(struct input_names *inputs, const struct capture *capture)
 {
-    bool ok =
-        !capture->log_path || check_sequence(written, &(struct pattern){.prefix = capture->log_path}, error);
-    for (int i = 0; ok && i < capture->file_count; i++)
-        ok = check_sequence(written, &capture->files[i].pattern, error);
+    overlap_free_inputs(inputs);
+    if (capture->log_path)
+        add_input(inputs, &(struct pattern){.prefix = capture->log_path});
+    for (int i = 0; i < capture->file_count; i++)
+        add_input(inputs, &capture->files[i].pattern);
 
     /* The native names are the capture's even where this run does not read them. */
-    for (int i = 0; ok && i <= BUFFER_COUNT; i++) {
+    for (int i = 0; i <= BUFFER_COUNT; i++) {
         char *prefix = memory_printf("%s/%s.", capture->folder, i < BUFFER_COUNT ? BUFFER_NAMES[i] : "truth");
-        ok = check_sequence(written, &(struct pattern){prefix, (char[]){".exr"}, 1}, error);
+        add_input(inputs, &(struct pattern){prefix, (char[]){".exr"}, 1});
         free(prefix);
+    }
+}
+
+void overlap_free_inputs(struct input_names *inputs)
+{
+    while (inputs->count > 0)
+        pattern_destroy(&inputs->sequences[--inputs->count]);
+}
+
+bool overlap_is_input(const struct input_names *inputs, const char *path)
+{
+    for (int i = 0; i < inputs->count; i++)
+        if (overlap_is_in_sequence(&inputs->sequences[i], path))
+            return true;
+    return false;
+}
+
+bool overlap_check_inputs(struct written written, const struct input_names *inputs, struct error *error)
+{
+    bool ok = true;
+    for (int i = 0; ok && i < inputs->count; i++) {
+        char *path = first_in_sequence(written, &inputs->sequences[i]);
+        ok = !path || refuse_overwriting(written, path, error);
+        free(path);
     }
     return ok;
 }

@@ -53,7 +53,7 @@ void plan_destroy(struct plan *plan)
     free(plan->frames);
 }
 
-static void take_arrivals(struct plan *plan)
+void plan_take_arrivals(struct plan *plan)
 {
     int count = plan->capture->frame_count;
     if (count == plan->frame_count)
@@ -96,7 +96,7 @@ static struct planned_frame plan_frame(const struct plan *plan, struct resolver_
 bool plan_next(struct plan *plan, bool has_ended)
 {
     const struct capture *capture = plan->capture;
-    take_arrivals(plan);
+    plan_take_arrivals(plan);
     if (plan->decided == plan->end) {
         int count = capture->frame_count;
         plan->is_whole = has_ended || (count > 0 && capture->frames[count - 1].number >= plan->numbers.last);

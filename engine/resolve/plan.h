@@ -32,6 +32,9 @@ bool plan_create(struct plan *plan, const struct resolve_settings *settings, con
                  bool is_growing, struct error *error);
 void plan_destroy(struct plan *plan);
 
+/* Selects among the frames that the capture has gained. */
+void plan_take_arrivals(struct plan *plan);
+
 /* Whether the frames so far settle what frame `decided` depends on; if so, its spans are filled in.
  * `has_ended` says that the capture will grow no more. */
 bool plan_next(struct plan *plan, bool has_ended);
