@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "engine/offline.h"
 #include "engine/realtime.h"
 
 /* The networks were trained with these choices. */
@@ -45,6 +46,7 @@ const struct resolver_settings RESOLVER_TEXTBOOK = {
 struct resolver {
     struct resolver_context context;
     struct realtime realtime;
+    struct offline offline;
 };
 
 static bool is_offline(const struct resolver_settings *settings)
@@ -82,7 +84,8 @@ static struct gpu_image_shape diagnostics_shape(ivec2 size, bool diagnose)
 uint64_t resolver_bytes(const struct resolver_settings *settings, struct ring_layout layout, bool diagnose)
 {
     ivec2 size = resolver_output_size(settings, layout);
-    return gpu_image_bytes(diagnostics_shape(size, diagnose)) + realtime_bytes(size);
+    return gpu_image_bytes(diagnostics_shape(size, diagnose)) +
+           (is_offline(settings) ? offline_bytes(size) : realtime_bytes(size));
 }
 
 struct resolver *resolver_create(struct gpu_scope *scope, const struct resolver_settings *settings,
@@ -98,7 +101,9 @@ struct resolver *resolver_create(struct gpu_scope *scope, const struct resolver_
         .diagnose = diagnose,
         .diagnostics = gpu_image_create(scope, diagnostics_shape(size, diagnose), error),
     };
-    if (resolver->context.diagnostics && realtime_create(&resolver->realtime, scope, size, error))
+    if (resolver->context.diagnostics &&
+        (is_offline(settings) ? offline_create(&resolver->offline, scope, size, error)
+                              : realtime_create(&resolver->realtime, scope, size, error)))
         return resolver;
     resolver_destroy(resolver);
     return NULL;
@@ -112,13 +117,18 @@ void resolver_destroy(struct resolver *resolver)
 void resolver_admit(struct resolver *resolver, struct gpu_commands *commands, const struct ring_frame *frame,
                     const struct ring_frame *previous)
 {
-    realtime_record(&resolver->realtime, &resolver->context, commands, frame, previous);
+    if (!is_offline(&resolver->context.settings))
+        realtime_record(&resolver->realtime, &resolver->context, commands, frame, previous);
 }
 
 struct resolved resolver_emit(struct resolver *resolver, struct gpu_commands *commands,
                               const struct ring_frame *window, int count, int centre)
 {
-    (void)commands, (void)window, (void)count, (void)centre;
-    return (struct resolved){resolver->realtime.histories[resolver->realtime.newest],
-                             resolver->context.diagnose ? resolver->context.diagnostics : NULL};
+    const struct resolver_context *context = &resolver->context;
+    return (struct resolved){
+        .colour = is_offline(&context->settings)
+                      ? offline_record(&resolver->offline, context, commands, window, count, centre)
+                      : resolver->realtime.histories[resolver->realtime.newest],
+        .diagnostics = context->diagnose ? context->diagnostics : NULL,
+    };
 }

@@ -33,7 +33,8 @@
 
 /* What the camera's move did to the depth of a still point. Seen at position p (unjittered input pixels)
  * and depth z, the point had depth dot(z * scale.xyz + offset.xyz, vec3(p, 1)) one frame earlier.
- * Without camera matrices, scale is (0, 0, 1) and offset is 0. */
+ * Without camera matrices, scale is (0, 0, 1) and offset.xyz is 0.
+ * offset.w is the step between stored values of 1 / depth where the file is coarse, and otherwise 0. */
 struct depth_step {
     vec4 scale;
     vec4 offset;

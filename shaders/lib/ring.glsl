@@ -60,6 +60,12 @@ vec4 ring_overlay(ivec3 texel)
 
 #endif
 
+// The relative step between the depths that the capture's file could store around this one.
+float depth_resolution(depth_step step, float depth)
+{
+    return step.offset.w * depth;
+}
+
 float depth_one_frame_earlier(depth_step step, vec2 position, float depth)
 {
     if (depth >= SKY_DEPTH)

@@ -34,12 +34,6 @@ float visible_before(History history, Disocclusion disocclusion)
     return history.exists ? 1.0 - max(disocclusion.by_depth, disocclusion.by_normal) : 0.0;
 }
 
-// Exact where the share is 0 and where the colours are equal, which mix() does not promise.
-vec4 towards(vec4 from, vec4 to, float share)
-{
-    return from + share * (to - from);
-}
-
 Blend blend_fixed(Neighbourhood near, Front front, History history, vec4 rectified, Disocclusion disocclusion,
                   float reactive)
 {

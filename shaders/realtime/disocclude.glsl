@@ -56,7 +56,8 @@ Disocclusion disocclude(ivec2 pixel, Front front)
     // its way to or from the camera, or a wire that this frame's samples missed; it must be far nearer, and
     // fill all four samples, to count.
     float is_other = smoothstep(0.25, 1.0, result.parallax);
-    float tolerance = params.depth_tolerance * mix(8.0, 1.0, is_other) + front.slope;
+    float tolerance = params.depth_tolerance * mix(8.0, 1.0, is_other) + front.slope +
+                      1.5 * depth_resolution(params.camera, nearest_depth);
     bvec4 in_front = lessThan(depths * (1.0 + tolerance), vec4(expected));
     result.covered = dot(vec4(in_front), bilinear_weights(fract(shift)));
     result.by_depth = all(in_front) ? 1.0 : is_other * smoothstep(0.6, 0.9, result.covered);

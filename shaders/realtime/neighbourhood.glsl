@@ -30,11 +30,6 @@ vec3 quadratic_spline(float offset)
     return vec3(0.5 * (0.5 - offset) * (0.5 - offset), 0.75 - offset * offset, 0.5 * (0.5 + offset) * (0.5 + offset));
 }
 
-vec4 bilinear_weights(vec2 fraction)
-{
-    return vec2(1.0 - fraction.x, fraction.x).xyxy * vec2(1.0 - fraction.y, fraction.y).xxyy;
-}
-
 Neighbourhood read_neighbourhood(ivec2 pixel)
 {
     Neighbourhood near;

@@ -4,6 +4,7 @@
 #include "shaders/lib/network.glsl"
 #include "shaders/lib/colour.glsl"
 #include "shaders/lib/ring.glsl"
+#include "shaders/lib/mixing.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 

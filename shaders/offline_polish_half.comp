@@ -1,0 +1,3 @@
+#version 460
+#define NETWORK_IN_HALF
+#include "shaders/offline/polish.glsl"
