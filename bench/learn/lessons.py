@@ -1,0 +1,164 @@
+"""What each network is shown, and how its result is judged. Nothing here waits for the device."""
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from learn.clips import Clips
+from learn.common import brightness, displayed, join
+from learn.offline import Offline, Patches, Tracker, place_patches, window_times
+from learn.realtime import Realtime, Streams, crop_pixels, each
+
+Prepare = Callable[[Any], Any]
+
+
+class Grades:
+    """The recent squared error of each capture. Dividing by it makes the loss follow the mean PSNR."""
+
+    def __init__(self, clips: Clips, count: int) -> None:
+        self.frames = clips.frames
+        self.totals = torch.tensor([1e-3, 1.0], device=clips.depth.device).repeat(count, 1)
+
+    def capture(self, frame: Tensor) -> Tensor:
+        return torch.div(frame, self.frames, rounding_mode="floor")
+
+    def errors(self) -> Tensor:
+        return self.totals[:, 0] / self.totals[:, 1]
+
+    def weight(self, frame: Tensor) -> Tensor:
+        return 1 / (self.errors()[self.capture(frame)] + 4e-5)
+
+    def record(self, frame: Tensor, error: Tensor, counts: Tensor) -> None:
+        self.totals.index_add_(0, self.capture(frame), join(error.detach() * counts, counts.float()))
+        self.totals *= (200 / self.totals[:, 1:]).clamp(max=1)
+
+    def mean_psnr(self) -> float:
+        return float(-10 * torch.log10(self.errors() + 1e-6).mean())
+
+
+def chance(count: int, probability: float, device: torch.device) -> Tensor:
+    return torch.rand(count, device=device) < probability
+
+
+def vary(count: int, device: torch.device) -> tuple[Tensor, Tensor, Tensor]:
+    """Tint, mask strength and level error: captures come at any exposure, and many have no mask."""
+    tint = torch.exp2(0.8 * torch.randn(count, 1, device=device) + 0.25 * torch.randn(count, 3, device=device))
+    level_error = torch.exp2(6 * torch.randn(count, device=device) * chance(count, 0.1, device))
+    return tint, chance(count, 0.7, device).float(), level_error
+
+
+def lost_energy(result: Tensor, truth: Tensor) -> Tensor:
+    """Compares light in linear terms over small areas, since a tone-mapped error alone would dim highlights."""
+    ours, true = (functional.avg_pool2d(brightness(picture)[:, None], 8) + 0.1 for picture in (result, truth))
+    return functional.smooth_l1_loss(ours.log(), true.log(), reduction="none", beta=0.2).mean((1, 2, 3))
+
+
+def mean_square(error: Tensor) -> Tensor:
+    return error.square().flatten(1).mean(1)
+
+
+class RealtimeLesson:
+    """Streams run through crops of captures. A step learns from their next few frames."""
+
+    UNROLLED, WARM = 8, 8
+    FLICKER, ENERGY = 0.6, 0.004
+
+    def __init__(self, clips: Clips, model: Realtime, batch: int, prepare: Prepare) -> None:
+        self.clips, self.model, self.advance = clips, model, prepare(self.advance_streams)
+        self.usable = int((clips.scale == 1).sum()) // clips.frames
+        self.grades = Grades(clips, self.usable)
+        shape, device = (batch, min(96, clips.height), min(128, clips.width)), clips.depth.device
+        self.state = [torch.ones(*shape, channels, device=device) for channels in (3, 4, 3)]
+        self.age = torch.zeros(batch, device=device)
+        self.streams = self.fresh_streams()
+
+    def fresh_streams(self) -> Streams:
+        clips, (count, height, width, _), device = self.clips, self.state[0].shape, self.age.device
+        frame = (torch.randint(self.usable, (count,), device=device) * clips.frames
+                 + (torch.rand(count, device=device) ** 3 * clips.frames / 2).long())
+        origin = join(torch.randint(clips.width - width + 1, (count,), device=device),
+                      torch.randint(clips.height - height + 1, (count,), device=device))
+        return Streams(frame, origin, chance(count, 0, device), *vary(count, device))
+
+    def next_frame(self) -> None:
+        frame = self.streams.frame + 1
+        ended = frame % self.clips.frames == 0
+        continues = self.clips.shot[self.streams.frame, 1] >= frame
+        for kept, going_on, fresh in zip(self.streams, self.streams._replace(frame=frame, continues=continues),
+                                         self.fresh_streams()):
+            kept.copy_(torch.where(ended if kept.dim() == 1 else ended[:, None], fresh, going_on))
+        self.age.copy_((self.age + 1) * self.streams.continues)
+
+    def advance_streams(self, streams: Streams, history: Tensor, memory: Tensor, last_error: Tensor) -> tuple[Tensor, ...]:
+        history, memory = self.model(self.clips, streams, history, memory)
+        truth = self.clips.truth_at(each(streams.frame), crop_pixels(history) + each(streams.origin)) * each(streams.tint)
+        error = displayed(history) - displayed(truth)
+        extra = (self.FLICKER * mean_square(error - last_error) * streams.continues
+                 + self.ENERGY * lost_energy(history, truth))
+        return history, memory, error, mean_square(error), extra
+
+    def learn(self) -> None:
+        state = [part.clone().requires_grad_() for part in self.state]
+        losses = []
+        for _ in range(self.UNROLLED):
+            self.next_frame()
+            streams = Streams(*(part.clone() for part in self.streams))
+            *state, error, extra = self.advance(streams, *state)
+            # A shot's first frames have far larger errors, and would drown the rest.
+            maturity = ((self.age + 1) / self.WARM).clamp(max=1)
+            losses.append((self.grades.weight(streams.frame) * maturity * (error + extra)).mean())
+            self.grades.record(streams.frame, error, self.age >= self.WARM)
+        torch.stack(losses).mean().backward()
+        for kept, part in zip(self.state, state):
+            kept.copy_(part.detach())
+
+
+class OfflineLesson:
+    """Pairs of patches at one place in consecutive frames, so that flicker counts too."""
+
+    SIDE, MARGIN = 28, 2
+    FLICKER, ENERGY, EARLIER_PASSES = 0.3, 0.002, 0.03
+
+    def __init__(self, clips: Clips, model: Offline, batch: int, prepare: Prepare, window: int) -> None:
+        self.clips, self.model, self.pairs, self.window = clips, model, batch // 2, window
+        self.tracker, self.judge = Tracker(prepare), prepare(self.judge_patches)
+        self.grades = Grades(clips, clips.count)
+
+    def draw(self) -> tuple[Patches, Tensor]:
+        """Also returns which patches have the full window."""
+        clips, count, device = self.clips, self.pairs, self.clips.depth.device
+
+        def both(values: Tensor) -> Tensor:
+            return torch.cat([values, values])[:, None, None]
+
+        first = (torch.randint(clips.count, (count,), device=device) * clips.frames
+                 + torch.randint(clips.frames - 1, (count,), device=device))
+        centre = torch.cat([first, first + 1])[:, None, None]
+        room = clips.truth_size[first] - self.SIDE + 2 * self.MARGIN + 1
+        origin = (torch.rand(count, 2, device=device) * room).long() - self.MARGIN
+        is_full = chance(count, 0.85, device)
+        window = torch.where(is_full, self.window, torch.randint(1, self.window + 1, (count,), device=device))
+        times = window_times(clips, centre, both(window), 2 * self.window + 1)
+        placed = place_patches(clips, centre, both(origin), self.SIDE, self.SIDE)
+        return Patches(centre, times, *placed, *map(both, vary(count, device))), both(is_full).flatten()
+
+    def judge_patches(self, patches: Patches, *tracks: Any) -> tuple[Tensor, Tensor]:
+        def inner(pixels: Tensor) -> Tensor:
+            return pixels.reshape(-1, self.SIDE, self.SIDE, 3)[:, self.MARGIN:-self.MARGIN, self.MARGIN:-self.MARGIN]
+
+        results = [inner(result) for result in self.model(self.clips, patches, *tracks)]
+        truth = inner(self.clips.truth_at(patches.centre, patches.pixel) * patches.tint)
+        survey, estimate, final = (displayed(result) - displayed(truth) for result in results)
+        extra = (self.FLICKER * mean_square(final - final.roll(self.pairs, 0))
+                 + self.ENERGY * lost_energy(results[-1], truth)
+                 + self.EARLIER_PASSES * (mean_square(survey) + mean_square(estimate)))
+        return mean_square(final), extra
+
+    def learn(self) -> None:
+        patches, is_full = self.draw()
+        error, extra = self.judge(patches, *self.tracker(self.clips, patches))
+        frame = patches.centre.flatten()
+        (self.grades.weight(frame) * (0.4 + 0.6 * is_full) * (error + extra)).mean().backward()
+        self.grades.record(frame, error, is_full)
