@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 
@@ -138,14 +139,10 @@ static char *print_float(const struct option *option, const void *field)
     float value = *(const float *)field;
     if (!float_fits(option, value))
         return NULL;
-    /* Six digits give back what the user typed; nine give back any float. */
-    char text[32];
-    for (int digits = 6; digits <= 9; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, value);
-        if (strtof(text, NULL) == value)
-            break;
-    }
-    return memory_printf("%s", text);
+    cJSON *shortest = json_float(value);
+    char *text = memory_printf("%.9g", cJSON_GetNumberValue(shortest));
+    cJSON_Delete(shortest);
+    return text;
 }
 
 const struct option_type OPTION_TYPE_FLOAT = {"X", parse_float, print_float};

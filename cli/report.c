@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "base/file.h"
 #include "base/json.h"
 #include "cli/console.h"
 #include "cli/settings_file.h"
@@ -28,6 +30,37 @@ cJSON *report_create(const struct invocation *invocation, const struct gpu *gpu)
     cJSON_AddItemToObject(report, "settings", settings_file_describe(invocation));
     cJSON_AddItemToObject(report, "device", report_device(gpu));
     return report;
+}
+
+static bool is_same_file(const struct stat *file, const char *path)
+{
+    struct stat other;
+    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+static bool is_named_input(const struct invocation *invocation, const struct stat *file)
+{
+    for (int i = 0; i < invocation->operands.count; i++) {
+        if (is_same_file(file, invocation->operands.items[i]))
+            return true;
+    }
+    return is_same_file(file, invocation->common.settings_file);
+}
+
+bool report_check_path(const struct invocation *invocation, const char *path, struct error *error)
+{
+    if (!path || strcmp(path, "-") == 0)
+        return true;
+    struct stat file;
+    bool exists = stat(path, &file) == 0;
+    if (exists && (strcmp(basename(path), "camera.json") == 0 || is_named_input(invocation, &file)))
+        return FAIL(error, ERROR_INPUT, "%s: the report would overwrite an input; choose another name", path);
+    if (exists && S_ISFIFO(file.st_mode))
+        return true; /* a trial would end its reader */
+    struct file_draft trial = {0};
+    bool ok = file_begin(&trial, path, error);
+    file_abandon(&trial);
+    return ok;
 }
 
 bool report_write(const cJSON *report, const char *path, struct error *error)

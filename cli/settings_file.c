@@ -7,10 +7,6 @@
 #include "base/memory.h"
 #include "cli/invocation.h"
 
-enum {
-    SIZE_LIMIT = 64 << 20 /* a report of many shots is a settings file too */
-};
-
 static bool take_value(struct invocation *invocation, const cJSON *value, struct text_list *values,
                        struct error *error)
 {
@@ -115,7 +111,7 @@ static bool take_file(struct invocation *invocation, const cJSON *root, struct e
 bool settings_file_read(struct invocation *invocation, struct error *error)
 {
     const char *path = invocation->common.settings_file;
-    cJSON *root = json_load(path, SIZE_LIMIT, error);
+    cJSON *root = json_load(path, JSON_VALUE_LIMIT, error);
     if (!root)
         return false;
     bool ok = take_file(invocation, root, error);
