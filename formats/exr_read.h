@@ -6,14 +6,13 @@
 #include "formats/exr.h"
 #include "formats/limits.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 enum {
     EXR_MAX_CHANNELS = 4096, /* in all parts together */
     EXR_MAX_PARTS = 1024,
+    EXR_MAX_ATTRIBUTES = 65536,
     EXR_MAX_HEADER_BYTES = 64 << 20,
+    EXR_MAX_CHUNKS = 4 << 20,       /* tiles or blocks of rows, in all parts together */
+    EXR_MAX_CHUNK_BYTES = 1 << 30, /* one of them, unpacked */
 };
 
 struct exr_window {
@@ -26,6 +25,7 @@ struct exr_channel {
     const char *name; /* with its layer: "ViewLayer.Combined.R" */
     const struct exr_part *part;
     enum exr_type stored_type;
+    int bytes_before; /* what the part's earlier channels take for one pixel */
     enum exr_type type; /* of its plane, EXR_HALF or EXR_FLOAT: integers become floats of the same value */
 };
 
@@ -47,11 +47,12 @@ struct exr_file {
     int x, y;          /* where the display window starts */
     const struct exr_part *parts;
     int part_count;
-    const struct exr_channel *channels; /* of all parts; within a part, sorted by name as stored */
+    const struct exr_channel *channels; /* of all parts; in the order stored */
     int channel_count;
 };
 
-/* Reads only the headers and chunk tables, so it is cheap on a file of any size. */
+/* Reads only the headers and chunk tables, so it is cheap on a file of any size. That is enough to refuse
+ * one that is unfinished, past a limit, or without a readable part. */
 struct exr_file *exr_open(const char *path, struct error *error);
 void exr_close(struct exr_file *file); /* accepts NULL */
 
@@ -69,7 +70,3 @@ struct exr_plane {
  * no work and no output, so they can run in any order or on different threads, given the same planes. */
 bool exr_decode(const struct exr_file *file, const struct exr_plane *planes, int plane_count, int band,
                 int band_count, struct error *error);
-
-#ifdef __cplusplus
-}
-#endif
