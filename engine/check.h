@@ -12,19 +12,17 @@ enum {
     CHECK_RUN_LENGTH = 3 /* frames in a row that are examined together */
 };
 
-/* Whether motion's conventions are still untested, because nothing moved. Zeroed, it watches for nothing. */
-struct check_watch {
-    bool is_waiting;
-    int next_index, pause; /* a look that decides nothing is followed by ever longer pauses */
-};
-
 /* Examines a few of capture->frames, chosen from all of them and so the same for every range. Call it before
  * making the ring: it frees its own memory. For a stream, call it once CHECK_RUN_LENGTH frames have come, or
- * the stream has ended. */
-bool check_capture(struct gpu *gpu, struct capture *capture, struct check_watch *watch, struct error *error);
+ * the stream has ended. `saw_motion` is false if nothing moved, so that motion's conventions are untested. */
+bool check_capture(struct gpu *gpu, struct capture *capture, bool *saw_motion, struct error *error);
 
-/* Call it for each frame before ingesting it; `planes` is what capture_decode filled. At the first motion it
- * examines the frames up to capture->frames[index], and waits for the device. Only a stream's convention may
- * change: for files, whose ranges must agree, what it would adopt is an error. */
-bool check_frame(struct gpu *gpu, struct capture *capture, struct check_watch *watch, int index,
-                 const void *planes, struct error *error);
+/* While `saw_motion` is false, ask this of each later frame before ingesting it: whether anything moves in
+ * it. `planes` is what capture_decode filled. It reads only the frame's motion planes, on the CPU. */
+bool check_is_moving(const struct capture *capture, int index, const void *planes);
+
+/* If so, this examines the frames around capture->frames[index]. With `may_adopt`, for streams, it may change
+ * the convention; without, for a range of files, whatever it would adopt is an error instead.
+ * It waits for the device, and may be called from a stream's `consume`. */
+bool check_first_motion(struct gpu *gpu, struct capture *capture, int index, bool may_adopt, bool *saw_motion,
+                        struct error *error);
