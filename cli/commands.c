@@ -9,7 +9,7 @@
     /* .. */ \
     /* inspect: replace this line with ROW(INSPECT_COMMAND) \ */ \
     /* ... */ \
-    /* synth: replace this line with ROW(SYNTH_COMMAND) \ */ \
+    ROW(SYNTH_COMMAND) \
     /* .... */ \
     ROW(DEVICES_COMMAND)
 // clang-format on

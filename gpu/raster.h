@@ -23,6 +23,7 @@ struct gpu_draw {
 struct gpu_raster;
 
 /* A pipeline for draws with the shaders, formats and kinds of binding of `model`. The scope owns it. */
-struct gpu_raster *gpu_raster_create(struct gpu_scope *scope, const struct gpu_draw *model, struct error *error);
+struct gpu_raster *gpu_raster_create(struct gpu_scope *scope, const struct gpu_draw *model,
+                                     struct error *error);
 
 void gpu_draw(struct gpu_commands *commands, const struct gpu_raster *raster, const struct gpu_draw *draw);

@@ -4,13 +4,6 @@
 
 #include "shaders/interface.h"
 
-/* GLSL names a struct without the keyword. */
-#ifdef GL_core_profile
-#define STRUCT
-#else
-#define STRUCT struct
-#endif
-
 /* Three in a row make a triangle. Positions and directions are in the space of the vertex's joints. */
 struct synth_vertex {
     vec4 position; /* w: texture u */
@@ -37,7 +30,7 @@ struct synth_posed {
 };
 
 #define PATTERN_PLAIN 0
-#define PATTERN_BLOCKS 1  /* bricks, tiles, planks and stripes: `second` fills the joints */
+#define PATTERN_BLOCKS 1 /* bricks, tiles, planks and stripes: `second` fills the joints */
 #define PATTERN_CHECKS 2
 #define PATTERN_DOTS 3
 #define PATTERN_PRINT 4   /* the texture blends the two colours */
@@ -78,10 +71,11 @@ struct synth_material {
 
 /* A translucent rectangle. It is blended over the lit picture and leaves no depth or motion. */
 struct synth_veil {
-    vec4 centre;     /* w: VEIL_ kind */
-    vec4 across, up; /* dot(point - centre, axis) is 1 at the edge; across.w: reactive; up.w: texture offset */
-    vec4 colour;     /* premultiplied */
-    vec4 bounds;     /* on the screen, in fractions of it: left, top, right, bottom */
+    vec4 centre; /* w: VEIL_ kind */
+    vec4 across,
+        up;      /* dot(point - centre, axis) is 1 at the edge; across.w: reactive; up.w: texture offset */
+    vec4 colour; /* premultiplied */
+    vec4 bounds; /* on the screen, in fractions of it: left, top, right, bottom */
 };
 
 struct synth_lamp {
@@ -94,7 +88,7 @@ struct synth_lamp {
 
 /* All that shading needs to know of one frame. */
 struct synth_frame {
-    mat4 to_shadow;      /* world to the clip space of the shadow map */
+    mat4 to_shadow;                   /* world to the clip space of the shadow map */
     mat4 to_clip_now, to_clip_before; /* unjittered, y down */
     vec4 eye;
     vec4 forward, right, down; /* the ray through clip position (x, y) is forward + x right + y down */
@@ -102,12 +96,12 @@ struct synth_frame {
     vec4 horizon;              /* w: fog a metre */
     vec4 cloud;                /* w: cover */
     vec4 ambient;
-    vec4 disc;                                      /* radiance of the sun or moon */
-    vec4 disc_direction;                            /* w: cosine of its radius */
-    STRUCT synth_lamp lamps[SYNTH_MAX_LAMPS];   /* the first casts shadows */
-    STRUCT synth_veil veils[SYNTH_MAX_VEILS];   /* far to near */
-    vec2 pixel;                                     /* of the capture, in clip units: it selects mip levels */
-    float shadow_texel; /* metres; for a point lamp, at one metre */
+    vec4 disc;                                /* radiance of the sun or moon */
+    vec4 disc_direction;                      /* w: cosine of its radius */
+    STRUCT synth_lamp lamps[SYNTH_MAX_LAMPS]; /* the first casts shadows */
+    STRUCT synth_veil veils[SYNTH_MAX_VEILS]; /* far to near */
+    vec2 pixel;                               /* of the capture, in clip units: it selects mip levels */
+    float shadow_texel;                       /* metres; for a point lamp, at one metre */
     float time;
     float exposure;
     int lamp_count, veil_count;

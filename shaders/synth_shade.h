@@ -10,7 +10,7 @@ SHADER(synth_shade_comp)
 #define SHADE_VERTICES 1
 #define SHADE_POSED 2
 #define SHADE_MATERIALS 3
-#define SHADE_TEXTURE 4  /* RGBA8 texels, level after level */
+#define SHADE_TEXTURE 4 /* RGBA8 texels, level after level */
 #define SHADE_SHADOW 5
 #define SHADE_SEEN 6     /* r32ui: 1 + the triangle, or 0 for sky; `grid` times the size */
 #define SHADE_COLOUR 7   /* rgba32f: radiance, and the reactive mask */

@@ -19,8 +19,10 @@ static struct matrix joint_matrix(const struct joint *joint, double time, double
     struct vector place = along(joint->pivot, joint->bounces ? fabs(wave) : wave, joint->slide);
     place = along(place, flown, joint->velocity);
     place.y -= joint->gravity * flown * flown / 2;
-    struct matrix turn = matrix_rotation(joint->axis, joint->spin * (time - lag) + joint->bend + joint->swing * wave);
-    return matrix_multiply(matrix_translation(place), matrix_multiply(turn, matrix_translation(vector_scale(joint->pivot, -1))));
+    struct matrix turn =
+        matrix_rotation(joint->axis, joint->spin * (time - lag) + joint->bend + joint->swing * wave);
+    return matrix_multiply(matrix_translation(place),
+                           matrix_multiply(turn, matrix_translation(vector_scale(joint->pivot, -1))));
 }
 
 void scene_pose(const struct scene *scene, const struct moment *moment, struct synth_joint_pair *joints)
@@ -30,10 +32,14 @@ void scene_pose(const struct scene *scene, const struct moment *moment, struct s
         double lag = is_before && !scene->is_frozen;
         for (int i = 0; i < scene->joint_count; i++) {
             const struct joint *joint = &scene->joints[i];
-            to_world[i] = i ? matrix_multiply(to_world[joint->parent], joint_matrix(joint, moment->time, lag)) : MATRIX_IDENTITY;
+            to_world[i] = i ? matrix_multiply(to_world[joint->parent], joint_matrix(joint, moment->time, lag))
+                            : MATRIX_IDENTITY;
             struct synth_joint *posed = is_before ? &joints[i].before : &joints[i].now;
             matrix_to_columns(to_world[i], &posed->to_world);
-            posed->morph = (vec4){.x = joint->morphs ? (float)(0.5 + 0.5 * sin(joint->rate * (moment->time - lag) + joint->phase)) : 0};
+            posed->morph =
+                (vec4){.x = joint->morphs
+                                ? (float)(0.5 + 0.5 * sin(joint->rate * (moment->time - lag) + joint->phase))
+                                : 0};
         }
     }
     free(to_world);
@@ -42,7 +48,9 @@ void scene_pose(const struct scene *scene, const struct moment *moment, struct s
 static struct vector carried(const struct synth_joint_pair *joint, struct vector v, double w)
 {
     const vec4 *columns = joint->now.to_world.columns;
-    return along(along(along(vector_scale(vector_of(columns[3]), w), v.x, vector_of(columns[0])), v.y, vector_of(columns[1])), v.z, vector_of(columns[2]));
+    return along(along(along(vector_scale(vector_of(columns[3]), w), v.x, vector_of(columns[0])), v.y,
+                       vector_of(columns[1])),
+                 v.z, vector_of(columns[2]));
 }
 
 static void aim_shadow_map(struct synth_frame *frame, int size)
@@ -56,7 +64,8 @@ static void aim_shadow_map(struct synth_frame *frame, int size)
         frame->shadow_texel = (float)(2 * tan(fov / 2) / size);
     } else {
         const double radius = 17, range = 200;
-        struct matrix box = matrix_multiply(matrix_translation(XYZ(0, 0, 0.5)), matrix_scaling(XYZ(1 / radius, 1 / radius, 1 / range)));
+        struct matrix box = matrix_multiply(matrix_translation(XYZ(0, 0, 0.5)),
+                                            matrix_scaling(XYZ(1 / radius, 1 / radius, 1 / range)));
         to_shadow = matrix_multiply(box, matrix_look_at(stage, vector_subtract(stage, lamp), up));
         frame->shadow_texel = (float)(2 * radius / size);
     }
@@ -84,15 +93,18 @@ static struct synth_veil place_veil(const struct scene *scene, int index, const 
     const struct veil *veil = &scene->veils[index];
     const struct joint *joint = &scene->joints[veil->joint];
     double age = joint->life > 0 ? 0.5 + flight_time(joint, moment->time) / joint->life : 0.5;
-    double strength = MIN(6 * age * (1 - age), 1), radius = veil->radius * (veil->kind == VEIL_PUFF ? 0.4 + 1.2 * age : 1);
-    struct vector centre = carried(&joints[veil->joint], veil->centre, 1), across = veil->across, up = veil->up;
+    double strength = MIN(6 * age * (1 - age), 1),
+           radius = veil->radius * (veil->kind == VEIL_PUFF ? 0.4 + 1.2 * age : 1);
+    struct vector centre = carried(&joints[veil->joint], veil->centre, 1), across = veil->across,
+                  up = veil->up;
     if (veil->kind != VEIL_PANE) {
         across = vector_scale(matrix_row(moment->now.view, 0), radius);
         up = vector_scale(matrix_row(moment->now.view, 1), radius);
     }
     return (struct synth_veil){
         .centre = vec4_of(centre, veil->kind),
-        .across = vec4_of(vector_scale(across, 1 / vector_dot(across, across)), scene->veil_reactive * strength * MAX(veil->opacity, 0.25)),
+        .across = vec4_of(vector_scale(across, 1 / vector_dot(across, across)),
+                          scene->veil_reactive * strength * MAX(veil->opacity, 0.25)),
         .up = vec4_of(vector_scale(up, 1 / vector_dot(up, up)), 0.37 * index),
         .colour = vec4_of(vector_scale(veil->colour, strength), veil->opacity * strength),
         .bounds = screen_bounds(to_clip, centre, across, up),
@@ -102,7 +114,8 @@ static struct synth_veil place_veil(const struct scene *scene, int index, const 
 static int further_first(const void *first, const void *second, void *forward)
 {
     const struct synth_veil *a = first, *b = second;
-    double gap = vector_dot(vector_subtract(vector_of(b->centre), vector_of(a->centre)), *(struct vector *)forward);
+    double gap =
+        vector_dot(vector_subtract(vector_of(b->centre), vector_of(a->centre)), *(struct vector *)forward);
     return (gap > 0) - (gap < 0);
 }
 
@@ -115,7 +128,8 @@ struct synth_frame scene_lighting(const struct scene *scene, const struct moment
     struct vector forward = vector_scale(matrix_row(view, 2), -1);
     matrix_to_columns(to_clip, &frame.to_clip_now);
     matrix_to_columns(viewpoint_to_clip(moment->before, aspect), &frame.to_clip_before);
-    frame.eye = vec4_of(matrix_direction(matrix_transpose(view), XYZ(-view.m[0][3], -view.m[1][3], -view.m[2][3])), 1);
+    frame.eye = vec4_of(
+        matrix_direction(matrix_transpose(view), XYZ(-view.m[0][3], -view.m[1][3], -view.m[2][3])), 1);
     frame.forward = vec4_of(forward, 0);
     frame.right = vec4_of(vector_scale(matrix_row(view, 0), half_height * aspect), 0);
     frame.down = vec4_of(vector_scale(matrix_row(view, 1), -half_height), 0);
@@ -126,7 +140,8 @@ struct synth_frame scene_lighting(const struct scene *scene, const struct moment
     frame.lamp_count = scene->lamp_count;
     for (int i = 0; i < scene->lamp_count; i++) {
         const struct lamp *lamp = &scene->lamps[i];
-        double w = !lamp->is_distant, strength = 1 + lamp->flicker * sin(0.9 * moment->time + i) * sin(0.37 * moment->time);
+        double w = !lamp->is_distant,
+               strength = 1 + lamp->flicker * sin(0.9 * moment->time + i) * sin(0.37 * moment->time);
         frame.lamps[i] = (struct synth_lamp){vec4_of(carried(&joints[lamp->joint], lamp->position, w), w),
                                              vec4_of(vector_scale(lamp->colour, strength), 0)};
     }

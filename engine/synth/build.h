@@ -74,7 +74,8 @@ void add_veil(struct builder *b, struct veil veil);
 void shape_triangle(struct builder *b, struct vector first, struct vector second, struct vector third);
 void shape_quad(struct builder *b, struct vector corner, struct vector across, struct vector up);
 void shape_box(struct builder *b, struct vector bottom_centre, struct vector size);
-void shape_tube(struct builder *b, struct vector from, struct vector to, double from_radius, double to_radius, int sides);
+void shape_tube(struct builder *b, struct vector from, struct vector to, double from_radius, double to_radius,
+                int sides);
 void shape_wire(struct builder *b, struct vector from, struct vector to, double radius);
 
 /* An ellipsoid or a torus about Y, which lobes turn into vases, rocks and blobs. */
@@ -152,7 +153,8 @@ void prop_colonnade(struct builder *b, double width);
 void prop_chain_fence(struct builder *b, double width);
 void prop_railing(struct builder *b, double width);
 void prop_cable(struct builder *b, struct vector from, struct vector to, bool has_bulbs);
-void prop_board(struct builder *b); /* this and the next two are centred on the pen, as on a wall */
+void prop_board(struct builder *b,
+                double scale); /* this and the next two are centred on the pen, as on a wall */
 void prop_neon(struct builder *b);
 void prop_screen(struct builder *b);
 

@@ -9,7 +9,9 @@ static double pick_speed(struct builder *b)
     double luck = pick(b, 0, 1);
     if (luck < 0.1)
         return 0;
-    return luck < 0.25 ? pick_scale(b, 0.1, 0.8) : luck < 0.8 ? pick_scale(b, 0.8, 10) : pick_scale(b, 10, 65);
+    return luck < 0.25  ? pick_scale(b, 0.1, 0.8)
+           : luck < 0.8 ? pick_scale(b, 0.8, 10)
+                        : pick_scale(b, 10, 65);
 }
 
 struct shot build_shot(struct builder *b, double speed)
@@ -18,8 +20,9 @@ struct shot build_shot(struct builder *b, double speed)
     static const double LEADS[CAMERA_AXES] = {0.38, 0.05, 0.17, 0.22, 0.06, 0.05, 0.07};
     static const double SHIFT[CAMERA_AXES] = {0.14, 0.14, 0.08, 0.95, 0.9, 0.4, 0.4};
     struct shot shot = {
-        .rest = {pick(b, -1.5, 1.5), chance(b, 0.8) ? pick(b, 1.2, 2) : pick(b, 2, 3.5), pick(b, 1, 2), pick(b, -0.2, 0.2),
-                 pick(b, -0.05, 0.1), chance(b, 0.25) ? pick(b, -0.25, 0.25) : 0, log(pick(b, 0.7, 1.15))},
+        .rest = {pick(b, -1.5, 1.5), chance(b, 0.8) ? pick(b, 1.2, 2) : pick(b, 2, 3.5), pick(b, 1.5, 2.5),
+                 pick(b, -0.2, 0.2), pick(b, -0.04, 0.08), chance(b, 0.25) ? pick(b, -0.25, 0.25) : 0,
+                 log(pick(b, 0.62, 1))},
         .reach = {4.5, 0.8, 2.2, 0.75, 0.3, 0.6, 0.45},
         .follow = chance(b, 0.4) ? pick(b, 0.3, 1) : 0,
         .start = -INFINITY,
@@ -28,7 +31,8 @@ struct shot build_shot(struct builder *b, double speed)
     shot.rest[CAMERA_PITCH] -= (shot.rest[CAMERA_Y] - 1.6) / STAGE_DISTANCE;
 
     /* The seed's choices are drawn in any case, so that a given speed changes nothing else. */
-    double own_speed = pick_speed(b), pause = pick(b, 0, 1), turning_point = pick(b, 8, 26), lead = pick(b, 0, 1);
+    double own_speed = pick_speed(b), pause = pick(b, 0, 1), turning_point = pick(b, 8, 26),
+           lead = pick(b, 0, 1);
     double shake = chance(b, 0.12) ? pick(b, 0.3, 2) : 0;
     if (isnan(speed)) {
         speed = own_speed;
@@ -53,7 +57,8 @@ static struct viewpoint viewpoint_at(const struct shot *shot, double time, doubl
     double at[CAMERA_AXES];
     for (int axis = 0; axis < CAMERA_AXES; axis++)
         at[axis] = shot->rest[axis] + shot->reach[axis] * sin(shot->rate[axis] * time + shot->phase[axis]);
-    double yaw = at[CAMERA_YAW] + shot->follow * atan(at[CAMERA_X] / STAGE_DISTANCE) + shot->shake * (sin(0.7 * time) + sin(0.31 * time));
+    double yaw = at[CAMERA_YAW] + shot->follow * atan(at[CAMERA_X] / STAGE_DISTANCE) +
+                 shot->shake * (sin(0.7 * time) + sin(0.31 * time));
     double pitch = at[CAMERA_PITCH] + shot->shake * (sin(0.53 * time) + sin(0.9 * time));
 
     struct matrix view = matrix_translation(XYZ(-at[CAMERA_X], -at[CAMERA_Y], -at[CAMERA_Z]));
@@ -81,6 +86,7 @@ struct moment scene_moment(const struct scene *scene, int frame, double aspect)
 
 struct matrix viewpoint_to_clip(struct viewpoint viewpoint, double aspect)
 {
-    struct matrix projection = matrix_reverse_depth(matrix_perspective(viewpoint.vertical_fov, aspect, SCENE_NEAR, INFINITY));
+    struct matrix projection =
+        matrix_reverse_depth(matrix_perspective(viewpoint.vertical_fov, aspect, SCENE_NEAR, INFINITY));
     return matrix_multiply(matrix_scaling(XYZ(1, -1, 1)), matrix_multiply(projection, viewpoint.view));
 }

@@ -71,8 +71,9 @@ int font_strokes(const char *text, double height, struct stroke strokes[FONT_MAX
         for (const char *at = glyph_of(*text); *at; at += *at == ' ' ? 1 : 2) {
             bool goes_on = *at != ' ' && at[2] > ' ';
             if (goes_on && count < FONT_MAX_STROKES)
-                strokes[count++] = (struct stroke){{left + unit * (at[0] - '0'), unit * (at[1] - '0' - BASELINE), 0},
-                                                   {left + unit * (at[2] - '0'), unit * (at[3] - '0' - BASELINE), 0}};
+                strokes[count++] =
+                    (struct stroke){{left + unit * (at[0] - '0'), unit * (at[1] - '0' - BASELINE), 0},
+                                    {left + unit * (at[2] - '0'), unit * (at[3] - '0' - BASELINE), 0}};
         }
     }
     return count;

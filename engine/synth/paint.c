@@ -15,7 +15,8 @@ static uint8_t to_byte(double value)
 }
 
 /* Raises the channels from `first` on to the coverage of a round-ended line. */
-static void paint_stroke(struct canvas canvas, struct stroke stroke, double radius, int first, double strength)
+static void paint_stroke(struct canvas canvas, struct stroke stroke, double radius, int first,
+                         double strength)
 {
     struct vector run = vector_subtract(stroke.to, stroke.from);
     int left = (int)MAX(MIN(stroke.from.x, stroke.to.x) - radius - 1, 0);
@@ -26,7 +27,8 @@ static void paint_stroke(struct canvas canvas, struct stroke stroke, double radi
         for (int x = left; x < right; x++) {
             struct vector offset = vector_subtract(XYZ(x + 0.5, y + 0.5, 0), stroke.from);
             double share = CLAMP(vector_dot(offset, run) / vector_dot(run, run), 0, 1);
-            uint8_t coverage = to_byte(strength * MIN(radius + 0.5 - vector_length(along(offset, -share, run)), 1));
+            uint8_t coverage =
+                to_byte(strength * MIN(radius + 0.5 - vector_length(along(offset, -share, run)), 1));
             uint8_t *pixel = canvas.pixels[(size_t)y * canvas.width + x];
             for (int channel = first; channel < 4; channel++)
                 pixel[channel] = MAX(pixel[channel], coverage);
@@ -50,7 +52,8 @@ static void paint_text(struct canvas canvas, const char *text, struct vector cen
 
 static double lattice_value(uint64_t seed, int x, int y, int period)
 {
-    struct random random = {seed + (uint64_t)((x & (period - 1)) + (y & (period - 1)) * TEXTURE_SIZE + period * 65536)};
+    struct random random = {
+        seed + (uint64_t)((x & (period - 1)) + (y & (period - 1)) * TEXTURE_SIZE + period * 65536)};
     return random_float(&random, 0, 1);
 }
 
@@ -73,12 +76,16 @@ static double clouds_at(uint64_t seed, int x, int y, double roughness)
 /* Cobbles: each Voronoi cell has a shade, and a dark seam along its border. */
 static double cells_at(uint64_t seed, int x, int y)
 {
-    enum { PERIOD = 16, CELL = TEXTURE_SIZE / PERIOD };
+    enum {
+        PERIOD = 16,
+        CELL = TEXTURE_SIZE / PERIOD
+    };
     double nearest = INFINITY, second = INFINITY, shade = 0;
     for (int i = 0; i < 9; i++) {
         int column = x / CELL + i % 3 - 1, row = y / CELL + i / 3 - 1;
         double luck = lattice_value(seed, column, row, PERIOD);
-        double distance = vector_length(XYZ((column + luck) * CELL - x, (row + luck * 64 - floor(luck * 64)) * CELL - y, 0));
+        double distance = vector_length(
+            XYZ((column + luck) * CELL - x, (row + luck * 64 - floor(luck * 64)) * CELL - y, 0));
         second = MIN(second, MAX(nearest, distance));
         if (distance < nearest) {
             nearest = distance;
@@ -98,7 +105,8 @@ static void paint_leaves(uint8_t (*texels)[4], struct random *random)
         for (int down = -(int)radius; down <= radius; down++)
             for (int across = -(int)radius; across <= radius; across++)
                 if (across * across + down * down <= radius * radius)
-                    texels[((y + down) & (TEXTURE_SIZE - 1)) * TEXTURE_SIZE + ((x + across) & (TEXTURE_SIZE - 1))][TEXTURE_LEAVES] = shade;
+                    texels[((y + down) & (TEXTURE_SIZE - 1)) * TEXTURE_SIZE +
+                           ((x + across) & (TEXTURE_SIZE - 1))][TEXTURE_LEAVES] = shade;
     }
 }
 
@@ -108,7 +116,10 @@ static void make_mipmaps(uint8_t (*fine)[4])
         for (int i = 0; i < size * size / 4; i++) {
             int corner = i / (size / 2) * 2 * size + i % (size / 2) * 2;
             for (int c = 0; c < 4; c++)
-                fine[size * size + i][c] = (uint8_t)((fine[corner][c] + fine[corner + 1][c] + fine[corner + size][c] + fine[corner + size + 1][c] + 2) / 4);
+                fine[size * size + i][c] =
+                    (uint8_t)((fine[corner][c] + fine[corner + 1][c] + fine[corner + size][c] +
+                               fine[corner + size + 1][c] + 2) /
+                              4);
         }
     }
 }
@@ -119,7 +130,8 @@ void scene_paint_texture(const struct scene *scene, uint8_t (*texels)[4])
     uint64_t cloud_seed = random_bits(&random), cell_seed = random_bits(&random);
     double roughness = random_float(&random, 0.55F, 0.8F);
     for (int i = 0; i < TEXTURE_SIZE * TEXTURE_SIZE; i++) {
-        texels[i][TEXTURE_CLOUDS] = to_byte(clouds_at(cloud_seed, i % TEXTURE_SIZE, i / TEXTURE_SIZE, roughness));
+        texels[i][TEXTURE_CLOUDS] =
+            to_byte(clouds_at(cloud_seed, i % TEXTURE_SIZE, i / TEXTURE_SIZE, roughness));
         texels[i][TEXTURE_CELLS] = to_byte(cells_at(cell_seed, i % TEXTURE_SIZE, i / TEXTURE_SIZE));
         texels[i][TEXTURE_LEAVES] = 128;
         texels[i][TEXTURE_TEXT] = 0;
@@ -148,6 +160,7 @@ void scene_paint_overlay(const struct scene *scene, uint8_t (*pixels)[4], int wi
     struct vector middle = {width / 2.0, height / 2.0, 0};
     for (int arm = 0; arm < 4; arm++) {
         struct vector out = {unit * cos(arm * TAU / 4), unit * sin(arm * TAU / 4), 0};
-        paint_stroke(canvas, (struct stroke){along(middle, 0.3, out), along(middle, 0.8, out)}, 0.05 * unit, 0, 0.9);
+        paint_stroke(canvas, (struct stroke){along(middle, 0.3, out), along(middle, 0.8, out)}, 0.05 * unit,
+                     0, 0.9);
     }
 }

@@ -7,7 +7,8 @@ void prop_ground(struct builder *b)
     static const double EDGES[] = {-900, -150, -30, -8, 8, 30, 150, 900};
     for (size_t row = 0; row + 1 < COUNT_OF(EDGES); row++)
         for (size_t column = 0; column + 1 < COUNT_OF(EDGES); column++)
-            shape_quad(b, XYZ(EDGES[column], 0, EDGES[row]), XYZ(EDGES[column + 1] - EDGES[column], 0, 0), XYZ(0, 0, EDGES[row + 1] - EDGES[row]));
+            shape_quad(b, XYZ(EDGES[column], 0, EDGES[row]), XYZ(EDGES[column + 1] - EDGES[column], 0, 0),
+                       XYZ(0, 0, EDGES[row + 1] - EDGES[row]));
 }
 
 void prop_path(struct builder *b, double width, double length)
@@ -54,7 +55,8 @@ void prop_facade(struct builder *b, double width, double height)
     double mast = pick(b, -0.4, 0.4) * width;
     shape_wire(b, XYZ(mast, height, -1), XYZ(mast, height + 2.2, -1), 0.02);
     for (int i = 0; i < 4; i++)
-        shape_wire(b, XYZ(mast - 0.5, height + 1.3 + 0.25 * i, -1), XYZ(mast + 0.5, height + 1.3 + 0.25 * i, -1), 0.01);
+        shape_wire(b, XYZ(mast - 0.5, height + 1.3 + 0.25 * i, -1),
+                   XYZ(mast + 0.5, height + 1.3 + 0.25 * i, -1), 0.01);
 }
 
 void prop_skyline(struct builder *b)
@@ -100,19 +102,22 @@ static void draw_posts(struct builder *b, double width, double height, double ra
 
 void prop_chain_fence(struct builder *b, double width)
 {
-    double height = pick(b, 1.6, 3), mesh = pick_scale(b, 0.09, 0.35), radius = b->wire_radius * pick(b, 0.6, 1.2);
+    double height = pick(b, 1.6, 3), mesh = pick_scale(b, 0.09, 0.35),
+           radius = b->wire_radius * pick(b, 0.6, 1.2);
     material_steel(b);
     draw_posts(b, width, height, 0.035);
     for (int i = 1; i * mesh < width + height; i++) {
         double foot = i * mesh - height, low = MAX(-foot, 0), high = MIN(width - foot, height);
         for (int side = -1; side <= 1; side += 2)
-            shape_wire(b, XYZ(side * (foot + low - width / 2), low, 0), XYZ(side * (foot + high - width / 2), high, 0), radius);
+            shape_wire(b, XYZ(side * (foot + low - width / 2), low, 0),
+                       XYZ(side * (foot + high - width / 2), high, 0), radius);
     }
 }
 
 void prop_railing(struct builder *b, double width)
 {
-    double height = pick(b, 0.8, 1.7), gap = pick_scale(b, 0.1, 0.3), radius = b->wire_radius * pick(b, 1, 2.5);
+    double height = pick(b, 0.8, 1.7), gap = pick_scale(b, 0.1, 0.3),
+           radius = b->wire_radius * pick(b, 1, 2.5);
     material_steel(b);
     draw_posts(b, width, height, 0.025);
     bool has_bars = chance(b, 0.75);
@@ -124,7 +129,9 @@ void prop_railing(struct builder *b, double width)
 
 void prop_cable(struct builder *b, struct vector from, struct vector to, bool has_bulbs)
 {
-    enum { SEGMENTS = 20 };
+    enum {
+        SEGMENTS = 20
+    };
     struct vector run = vector_subtract(to, from), points[SEGMENTS + 1];
     double sag = vector_length(run) * pick(b, 0.01, 0.06), radius = b->wire_radius * pick(b, 1, 3);
     for (int i = 0; i <= SEGMENTS; i++) {
@@ -146,7 +153,8 @@ void prop_cable(struct builder *b, struct vector from, struct vector to, bool ha
         } else { /* bunting */
             material_plain(b, colour_of(0.27 * i, 0.8, 0.8), 0);
             struct vector middle = along(points[i], 0.25 / SEGMENTS, run);
-            shape_triangle(b, points[i], along(points[i], 0.5, vector_subtract(points[i + 1], points[i])), along(middle, -1, XYZ(0, 0.3, 0)));
+            shape_triangle(b, points[i], along(points[i], 0.5, vector_subtract(points[i + 1], points[i])),
+                           along(middle, -1, XYZ(0, 0.3, 0)));
             b->scene->vertices[b->scene->vertex_count - 1].sway = (vec4){0.04F, 0, 0.12F, (float)i};
         }
     }
@@ -184,13 +192,16 @@ void prop_pylon(struct builder *b)
 }
 
 /* Flat strokes just off a board, or tubes. */
-static void draw_text(struct builder *b, const char *text, struct vector centre, double height, double weight, bool is_tube)
+static void draw_text(struct builder *b, const char *text, struct vector centre, double height, double weight,
+                      bool is_tube)
 {
     struct stroke strokes[FONT_MAX_STROKES];
     int count = font_strokes(text, height, strokes);
     for (int i = 0; i < count; i++) {
-        struct vector run = vector_subtract(strokes[i].to, strokes[i].from), step = vector_scale(vector_normalise(run), weight);
-        struct vector from = along(vector_add(centre, strokes[i].from), -0.35, step), side = {-step.y, step.x, 0};
+        struct vector run = vector_subtract(strokes[i].to, strokes[i].from),
+                      step = vector_scale(vector_normalise(run), weight);
+        struct vector from = along(vector_add(centre, strokes[i].from), -0.35, step),
+                      side = {-step.y, step.x, 0};
         run = along(run, 0.7, step);
         if (is_tube)
             shape_wire(b, from, vector_add(from, run), weight / 2);
@@ -199,20 +210,23 @@ static void draw_text(struct builder *b, const char *text, struct vector centre,
     }
 }
 
-void prop_board(struct builder *b)
+void prop_board(struct builder *b, double scale)
 {
     const char *lines[3];
     int count = pick_int(b, 1, 3);
-    double height = pick_scale(b, 0.11, 0.36) / sqrt(count), width = 0;
+    double height = scale * pick_scale(b, 0.14, 0.3) / sqrt(count), width = 0;
     for (int i = 0; i < count; i++) {
         lines[i] = font_phrase(&b->random);
         width = MAX(width, font_width(lines[i], height));
     }
     bool is_pale = chance(b, 0.45);
     double half = (0.8 * count + 0.3) * height, weight = height * pick(b, 0.07, 0.16);
-    material_plain(b, is_pale ? colour_of(0.14, chance(b, 0.4) ? 0.9 : 0.05, 0.8) : vector_scale(pick_colour(b), 0.3), 0.2);
+    material_plain(
+        b, is_pale ? colour_of(0.14, chance(b, 0.4) ? 0.9 : 0.05, 0.8) : vector_scale(pick_colour(b), 0.3),
+        0.2);
     shape_box(b, XYZ(0, -half, 0.06), XYZ(width + 1.4 * height, 2 * half, 0.05));
-    material_emitter(b, is_pale ? XYZ(0.015, 0.015, 0.02) : XYZ(0.85, 0.85, 0.8), b->is_dark ? pick(b, 0, 1) : 0);
+    material_emitter(b, is_pale ? XYZ(0.015, 0.015, 0.02) : XYZ(0.85, 0.85, 0.8),
+                     b->is_dark ? pick(b, 0, 1) : 0);
     for (int i = 0; i < count; i++)
         draw_text(b, lines[i], XYZ(0, half - (1.6 * i + 1.55) * height, 0.09), height, weight, false);
 }
@@ -223,9 +237,9 @@ void prop_neon(struct builder *b)
     double height = pick(b, 0.2, 0.5), weight = pick_scale(b, 0.008, 0.04);
     double right = font_width(text, height) / 2 + 0.2, top = height / 2 + 0.22;
     struct vector colour = colour_of(pick(b, 0, 1), pick(b, 0.6, 0.95), 1);
-    material_emitter(b, colour, pick_scale(b, 2, 80));
+    material_emitter(b, colour, pick_scale(b, 1.5, 40));
     draw_text(b, text, XYZ(0, -height / 2, 0.15), height, weight, true);
-    add_lamp(b, XYZ(0, 0, 0.7), vector_scale(colour, pick(b, 1, 5)));
+    add_lamp(b, XYZ(0, 0, 0.7), vector_scale(colour, pick_scale(b, 0.3, 2.5)));
 
     material_emitter(b, colour_of(pick(b, 0, 1), pick(b, 0.3, 0.9), 1), pick_scale(b, 2, 400));
     double radius = pick_scale(b, 0.003, 0.015);
@@ -253,7 +267,10 @@ void prop_signpost(struct builder *b)
     for (int side = -1; side <= 1; side += 2)
         shape_tube(b, XYZ(0.25 * side, 0, 0), XYZ(0.25 * side, height, 0), 0.02, 0.02, 6);
     pen_move(b, XYZ(0, height, 0));
-    (b->is_dark && chance(b, 0.5) ? prop_neon : chance(b, 0.12) ? prop_screen : prop_board)(b);
+    if (chance(b, b->is_dark ? 0.5 : 0.08))
+        (chance(b, 0.7) ? prop_neon : prop_screen)(b);
+    else
+        prop_board(b, 0.7);
 }
 
 void prop_street_lamp(struct builder *b)
@@ -267,7 +284,7 @@ void prop_street_lamp(struct builder *b)
     material_emitter(b, colour, b->is_dark ? pick_scale(b, 20, 400) : 0);
     shape_ball(b, XYZ(0.6, height - 0.08, 0), 0.06, 4);
     if (b->is_dark)
-        add_lamp(b, XYZ(0.6, height - 0.3, 0), vector_scale(colour, pick(b, 4, 14)));
+        add_lamp(b, XYZ(0.6, height - 0.3, 0), vector_scale(colour, pick(b, 2, 8)));
 }
 
 void prop_crates(struct builder *b)
@@ -293,9 +310,19 @@ void prop_ornament(struct builder *b)
     material_glossy(b);
     if (chance(b, 0.4)) {
         pen_turn(b, XYZ(1, 0, 0), pick(b, 1, 2));
-        shape_solid(b, (struct solid){.radius = 0.28 * size, .half_height = 0.28 * size, .ring = 0.8 * size, .lobes_round = pick_int(b, 0, 5), .lobe_depth = pick(b, 0, 0.3), .detail = 14});
+        shape_solid(b, (struct solid){.radius = 0.28 * size,
+                                      .half_height = 0.28 * size,
+                                      .ring = 0.8 * size,
+                                      .lobes_round = pick_int(b, 0, 5),
+                                      .lobe_depth = pick(b, 0, 0.3),
+                                      .detail = 14});
     } else {
-        shape_solid(b, (struct solid){.radius = size * pick(b, 0.6, 1), .half_height = size, .lobes_round = pick_int(b, 0, 6), .lobes_up = pick_int(b, 2, 7), .lobe_depth = pick(b, 0, 0.3), .detail = 18});
+        shape_solid(b, (struct solid){.radius = size * pick(b, 0.6, 1),
+                                      .half_height = size,
+                                      .lobes_round = pick_int(b, 0, 6),
+                                      .lobes_up = pick_int(b, 2, 7),
+                                      .lobe_depth = pick(b, 0, 0.3),
+                                      .detail = 18});
     }
 }
 
@@ -304,6 +331,11 @@ void prop_glass(struct builder *b)
     double half_width = pick(b, 0.5, 1.3), half_height = pick(b, 0.7, 1.2), opacity = pick(b, 0.12, 0.5);
     material_steel(b);
     draw_posts(b, 2 * half_width, 2 * half_height, 0.025);
-    add_veil(b, (struct veil){.kind = VEIL_PANE, .centre = {0, half_height, 0}, .across = {half_width, 0, 0}, .up = {0, half_height, 0},
-                              .colour = colour_of(pick(b, 0.3, 0.7), pick(b, 0.2, 0.6), opacity * (b->is_dark ? 0.15 : 0.7)), .opacity = opacity});
+    add_veil(b, (struct veil){.kind = VEIL_PANE,
+                              .centre = {0, half_height, 0},
+                              .across = {half_width, 0, 0},
+                              .up = {0, half_height, 0},
+                              .colour = colour_of(pick(b, 0.3, 0.7), pick(b, 0.2, 0.6),
+                                                  opacity * (b->is_dark ? 0.15 : 0.7)),
+                              .opacity = opacity});
 }

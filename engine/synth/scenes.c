@@ -37,7 +37,8 @@ static void string_cables(struct builder *b, int count, double far, double bulb_
 {
     pen_at(b, 0, 0, 0);
     for (int i = 0; i < count; i++)
-        prop_cable(b, XYZ(-10, pick(b, 3, 5.5), -pick(b, 3, far)), XYZ(10, pick(b, 3, 5.5), -pick(b, 3, far)), chance(b, bulb_share));
+        prop_cable(b, XYZ(-10, pick(b, 3, 5.5), -pick(b, 3, far)), XYZ(10, pick(b, 3, 5.5), -pick(b, 3, far)),
+                   chance(b, bulb_share));
 }
 
 /* Signs at eye height along a wall that passes through the pen. */
@@ -47,13 +48,19 @@ static void hang_signs(struct builder *b, double width, double neon_share, doubl
     int count = (int)(width / pick(b, 2.8, 3.8));
     for (int i = 0; i < count; i++) {
         pen_move(b, XYZ(width * ((i + 0.5) / count - 0.5), pick(b, 1.2, 2.8), 0.003 * i));
-        (chance(b, screen_share) ? prop_screen : chance(b, neon_share) ? prop_neon : prop_board)(b);
+        if (chance(b, screen_share))
+            prop_screen(b);
+        else if (chance(b, neon_share))
+            prop_neon(b);
+        else
+            prop_board(b, 1.3);
         b->place = wall;
     }
 }
 
 /* A row of houses along the pen's X axis, from the middle outwards so that the lamps go to the middle. */
-static void build_street(struct builder *b, int houses, double tallest, double neon_share, double screen_share)
+static void build_street(struct builder *b, int houses, double tallest, double neon_share,
+                         double screen_share)
 {
     struct matrix street = b->place;
     double width = pick(b, 6, 8);
@@ -77,7 +84,7 @@ static void run_fence(struct builder *b, void (*draw)(struct builder *, double),
 static void build_plaza(struct builder *b)
 {
     build_sky(b, pick_hour(b, 0.15, 0));
-    double depth = pick(b, 8, 12);
+    double depth = pick(b, 8, 14);
     scatter(b, prop_signpost, pick_int(b, 1, 2), 2.5, 5);
     scatter(b, prop_ornament, pick_int(b, 1, 3), 2.5, 6);
     scatter(b, prop_bush, pick_int(b, 2, 4), 3, depth - 1);
@@ -93,7 +100,7 @@ static void build_plaza(struct builder *b)
     if (chance(b, 0.5))
         run_fence(b, prop_railing, 3, 6);
     pen_at(b, 0, -depth, pick(b, -0.15, 0.15));
-    build_street(b, 5, 6.5, 0, 0.05);
+    build_street(b, 5, 6.2, 0, 0.05);
     prop_skyline(b);
     lay_ground(b, material_tiles);
 }
@@ -246,15 +253,21 @@ static void build_showroom(struct builder *b)
 /* Every prop and material, with no thought for sense: the widest variety, for training. */
 static void build_jumble(struct builder *b)
 {
-    static prop *const PROPS[] = {prop_signpost, prop_signpost, prop_signpost, prop_street_lamp, prop_crates, prop_ornament, prop_ornament, prop_glass,
-        prop_tree, prop_bush, prop_grass, prop_rock, prop_walker, prop_flag, prop_ball, prop_tumbler, prop_wheel, prop_blob,
-        prop_sparks, prop_smoke, prop_bubbles};
+    static prop *const PROPS[] = {prop_signpost, prop_signpost, prop_signpost, prop_street_lamp, prop_crates,
+                                  prop_ornament, prop_ornament, prop_glass,    prop_tree,        prop_bush,
+                                  prop_grass,    prop_rock,     prop_walker,   prop_flag,        prop_ball,
+                                  prop_tumbler,  prop_wheel,    prop_blob,     prop_sparks,      prop_smoke,
+                                  prop_bubbles};
     build_sky(b, pick_hour(b, 0.25, 0.3));
     double depth = pick(b, 6, 16);
     for (int count = pick_int(b, 6, 18); count > 0; count--)
         scatter(b, PROPS[pick_int(b, 0, COUNT_OF(PROPS) - 1)], 1, 2, depth - 1);
     for (int count = pick_int(b, 0, 3); count > 0; count--)
-        run_fence(b, chance(b, 0.45) ? prop_railing : chance(b, 0.75) ? prop_chain_fence : prop_colonnade, 2, depth);
+        run_fence(b,
+                  chance(b, 0.45)   ? prop_railing
+                  : chance(b, 0.75) ? prop_chain_fence
+                                    : prop_colonnade,
+                  2, depth);
     string_cables(b, pick_int(b, 0, 5), depth, 0.4);
     maybe(b, 0.2, prop_car, 5, depth);
     for (int count = pick_int(b, 1, 4); count > 0; count--) {
@@ -274,9 +287,9 @@ static const struct {
     void (*build)(struct builder *b);
     bool has_overlay, has_cuts;
 } SCENES[] = {
-    {"plaza", build_plaza, false, false},     {"yard", build_yard, false, false},
-    {"arena", build_arena, true, false},      {"alley", build_alley, false, false},
-    {"meadow", build_meadow, false, false},   {"harbour", build_harbour, false, false},
+    {"plaza", build_plaza, false, false},       {"yard", build_yard, false, false},
+    {"arena", build_arena, true, false},        {"alley", build_alley, false, false},
+    {"meadow", build_meadow, false, false},     {"harbour", build_harbour, false, false},
     {"showroom", build_showroom, false, false}, {"tour", build_plaza, true, true},
     {"jumble", build_jumble, false, false},
 };
@@ -305,7 +318,8 @@ static void plan_shots(struct builder *b, double speed, bool has_cuts)
 struct scene *scene_create(int index, int seed, double speed)
 {
     struct scene *scene = NEW(struct scene);
-    struct builder builder = {.scene = scene, .random = {(uint64_t)seed << 8 | (uint64_t)index}}, *b = &builder;
+    struct builder builder = {.scene = scene, .random = {(uint64_t)seed << 8 | (uint64_t)index}},
+                   *b = &builder;
     b->random.state = random_bits(&b->random);
     scene->seed = random_bits(&b->random);
     scene->has_overlay = SCENES[index].has_overlay;

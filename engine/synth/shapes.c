@@ -34,9 +34,11 @@ int pen_joint(struct builder *b, struct joint joint)
 void add_lamp(struct builder *b, struct vector position, struct vector colour)
 {
     if (b->scene->lamp_count < SYNTH_MAX_LAMPS)
-        b->scene->lamps[b->scene->lamp_count++] = (struct lamp){.joint = b->joint,
-            .position = matrix_point(b->place, position), .colour = colour,
-            .flicker = chance(b, 0.15) ? pick(b, 0.1, 0.6) : 0};
+        b->scene->lamps[b->scene->lamp_count++] =
+            (struct lamp){.joint = b->joint,
+                          .position = matrix_point(b->place, position),
+                          .colour = colour,
+                          .flicker = chance(b, 0.15) ? pick(b, 0.1, 0.6) : 0};
 }
 
 void add_veil(struct builder *b, struct veil veil)
@@ -49,7 +51,8 @@ void add_veil(struct builder *b, struct veil veil)
         b->scene->veils[b->scene->veil_count++] = veil;
 }
 
-static struct synth_vertex vertex_at(const struct builder *b, struct vector position, struct vector normal, double u, double v)
+static struct synth_vertex vertex_at(const struct builder *b, struct vector position, struct vector normal,
+                                     double u, double v)
 {
     return (struct synth_vertex){
         .position = vec4_of(matrix_point(b->place, position), u),
@@ -107,10 +110,12 @@ void shape_box(struct builder *b, struct vector bottom_centre, struct vector siz
     }
 }
 
-void shape_tube(struct builder *b, struct vector from, struct vector to, double from_radius, double to_radius, int sides)
+void shape_tube(struct builder *b, struct vector from, struct vector to, double from_radius, double to_radius,
+                int sides)
 {
     struct vector run = vector_subtract(to, from), direction = vector_normalise(run);
-    struct vector first = vector_normalise(vector_cross(direction, fabs(direction.y) < 0.9 ? XYZ(0, 1, 0) : XYZ(1, 0, 0)));
+    struct vector first =
+        vector_normalise(vector_cross(direction, fabs(direction.y) < 0.9 ? XYZ(0, 1, 0) : XYZ(1, 0, 0)));
     struct vector second = vector_cross(direction, first);
     for (int side = 0; side < sides; side++) {
         struct synth_vertex corners[4];
@@ -134,9 +139,11 @@ void shape_wire(struct builder *b, struct vector from, struct vector to, double 
 static struct vector solid_point(const struct solid *solid, double longitude, double latitude, double morph)
 {
     double round = solid->lobes_round ? cos(solid->lobes_round * longitude + 2 * morph) * cos(latitude) : 1;
-    double swell = 1 + (solid->lobe_depth + morph * solid->morph_depth) * round * cos(solid->lobes_up * latitude + 1);
+    double swell =
+        1 + (solid->lobe_depth + morph * solid->morph_depth) * round * cos(solid->lobes_up * latitude + 1);
     double radius = solid->ring + solid->radius * swell * cos(latitude);
-    return vector_add(solid->centre, XYZ(radius * sin(longitude), solid->half_height * swell * sin(latitude), radius * cos(longitude)));
+    return vector_add(solid->centre, XYZ(radius * sin(longitude), solid->half_height * swell * sin(latitude),
+                                         radius * cos(longitude)));
 }
 
 static struct vector solid_normal(const struct solid *solid, double longitude, double latitude, double morph)
@@ -145,17 +152,25 @@ static struct vector solid_normal(const struct solid *solid, double longitude, d
     if (solid->ring == 0) /* a pole has no eastward tangent */
         latitude = CLAMP(latitude, -TAU / 4 + 2 * step, TAU / 4 - 2 * step);
     struct vector here = solid_point(solid, longitude, latitude, morph);
-    return vector_normalise(vector_cross(vector_subtract(solid_point(solid, longitude + step, latitude, morph), here),
-                                         vector_subtract(solid_point(solid, longitude, latitude + step, morph), here)));
+    return vector_normalise(
+        vector_cross(vector_subtract(solid_point(solid, longitude + step, latitude, morph), here),
+                     vector_subtract(solid_point(solid, longitude, latitude + step, morph), here)));
 }
 
-static struct synth_vertex solid_vertex(const struct builder *b, const struct solid *solid, double longitude, double latitude)
+static struct synth_vertex solid_vertex(const struct builder *b, const struct solid *solid, double longitude,
+                                        double latitude)
 {
-    struct vector position = solid_point(solid, longitude, latitude, 0), normal = solid_normal(solid, longitude, latitude, 0);
-    struct synth_vertex vertex = vertex_at(b, position, normal, longitude * (solid->ring + solid->radius), latitude * solid->half_height);
+    struct vector position = solid_point(solid, longitude, latitude, 0),
+                  normal = solid_normal(solid, longitude, latitude, 0);
+    struct synth_vertex vertex = vertex_at(b, position, normal, longitude * (solid->ring + solid->radius),
+                                           latitude * solid->half_height);
     if (solid->morph_depth != 0) {
-        vertex.morph = vec4_of(matrix_direction(b->place, vector_subtract(solid_point(solid, longitude, latitude, 1), position)), 0);
-        vertex.tilt = vec4_of(matrix_direction(b->place, vector_subtract(solid_normal(solid, longitude, latitude, 1), normal)), 0);
+        vertex.morph = vec4_of(
+            matrix_direction(b->place, vector_subtract(solid_point(solid, longitude, latitude, 1), position)),
+            0);
+        vertex.tilt = vec4_of(
+            matrix_direction(b->place, vector_subtract(solid_normal(solid, longitude, latitude, 1), normal)),
+            0);
     }
     return vertex;
 }
@@ -167,7 +182,8 @@ void shape_solid(struct builder *b, struct solid solid)
         struct synth_vertex corners[4];
         for (int column = 0; column <= 2 * solid.detail; column++) {
             for (int top = 0; top < 2; top++)
-                corners[2 * top + 1] = solid_vertex(b, &solid, column * step_round, (row + top) * step_up - TAU / 4);
+                corners[2 * top + 1] =
+                    solid_vertex(b, &solid, column * step_round, (row + top) * step_up - TAU / 4);
             if (column > 0)
                 add_patch(b, corners);
             corners[0] = corners[1];
@@ -178,7 +194,8 @@ void shape_solid(struct builder *b, struct solid solid)
 
 void shape_ball(struct builder *b, struct vector centre, double radius, int detail)
 {
-    shape_solid(b, (struct solid){.centre = centre, .radius = radius, .half_height = radius, .detail = detail});
+    shape_solid(b,
+                (struct solid){.centre = centre, .radius = radius, .half_height = radius, .detail = detail});
 }
 
 void shape_sway(struct builder *b, int first, struct vector direction, struct vector offset, double lag)
