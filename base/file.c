@@ -223,9 +223,19 @@ static bool link_nameless(struct file_draft *draft)
     return linkat(AT_FDCWD, source, AT_FDCWD, draft->hidden_path, AT_SYMLINK_FOLLOW) == 0;
 }
 
+/* A stream remembers that a write failed but not why, so one more write brings the cause back to errno. */
+static bool flush(FILE *stream)
+{
+    if (!ferror(stream))
+        return fflush(stream) == 0;
+    if (fputc('\n', stream) != EOF && fflush(stream) == 0)
+        errno = EIO;
+    return false;
+}
+
 bool file_commit(struct file_draft *draft, struct error *error)
 {
-    bool ok = fflush(draft->stream) == 0 && !ferror(draft->stream);
+    bool ok = flush(draft->stream);
     ok = ok && (!draft->is_nameless || link_nameless(draft));
     if (ok) {
         /* A network file system may report a full disk only now. */

@@ -93,7 +93,8 @@ bool output_send(const struct output *output, const struct output_frame *frame, 
     bool is_green_first = format == OUTPUT_PLANAR_FLOAT || format == OUTPUT_PLANAR_FLOAT_ALPHA;
     for (int i = 0; ok && i < output->layout.plane_count; i++) {
         int plane = is_green_first && i < 3 ? (i + 1) % 3 : i;
-        ok = file_send(descriptor, name, plane_of(output, frame, plane), output->layout.planes[plane].size, error);
+        ok = file_send(descriptor, name, plane_of(output, frame, plane), output->layout.planes[plane].size,
+                       error);
     }
     return ok;
 }

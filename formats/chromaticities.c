@@ -11,7 +11,8 @@ enum {
     WHITE = 3
 };
 
-static const struct chromaticities SRGB = {{{0.64F, 0.33F}, {0.30F, 0.60F}, {0.15F, 0.06F}, {0.3127F, 0.3290F}}};
+static const struct chromaticities SRGB = {
+    {{0.64F, 0.33F}, {0.30F, 0.60F}, {0.15F, 0.06F}, {0.3127F, 0.3290F}}};
 
 /* From XYZ to Bradford's cone responses, in which a change of white is a scaling. */
 static const struct matrix CONES = {{

@@ -12,11 +12,22 @@ enum deflate_effort {
 /* "fast", "small" and "smallest", ending with NULL. */
 extern const char *const DEFLATE_EFFORT_NAMES[];
 
+/* The bytes to compress, at least one. They are made on demand, a piece at a time, so that each piece is
+ * still in the cache when it is compressed. A piece may be asked for twice. */
+struct deflate_source {
+    size_t size;
+    size_t piece_size; /* offsets are multiples of it */
+    void (*fill)(const void *context, size_t offset, size_t size, uint8_t *target);
+    const void *context;
+};
+
 /* Working memory for one thread. */
 struct deflater;
 
-struct deflater *deflater_create(enum deflate_effort effort, struct error *error);
+struct deflater *deflater_create(enum deflate_effort effort);
 void deflater_destroy(struct deflater *deflater); /* accepts NULL */
 
-/* Makes a whole zlib stream of at least one byte. Returns its size, or 0 if it needs more than `room`. */
-size_t deflater_run(struct deflater *deflater, const uint8_t *data, size_t size, uint8_t *stream, size_t room);
+/* Makes a whole zlib stream. `size` comes in as the room, and leaves as the stream's size, or as 0 if the
+ * room is too small. Fails only for want of memory. */
+bool deflater_run(struct deflater *deflater, const struct deflate_source *source, uint8_t *stream,
+                  size_t *size, struct error *error);

@@ -9,7 +9,7 @@
 #include "base/pool.h"
 #include "formats/exr_write_library.h"
 #include "formats/fingerprint.h"
-#include "formats/lanes.h"
+#include "formats/vectorise.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are written as they lie in memory");
 
@@ -152,76 +152,73 @@ static void copy_rows(const struct exr_picture *picture, int top, int rows, uint
                              picture->width * exr_type_size(picture->channels[i].type));
 }
 
-/* Pair i of the run gives evens[i] and odds[i], each as 128 plus its difference from the pair before.
- * `before` is the pair before the run. */
-static void split_and_predict(const uint8_t *run, size_t pairs, const uint8_t before[2], uint8_t *evens,
-                              uint8_t *odds)
+static inline void predict_pair(const uint8_t *pair, const uint8_t *before, uint8_t *even, uint8_t *odd)
 {
-    size_t i = 0;
-    while (i < pairs) {
-        const uint8_t *previous = i ? run + 2 * i - 2 : before;
-        evens[i] = (uint8_t)(run[2 * i] - previous[0] + 128);
-        odds[i] = (uint8_t)(run[2 * i + 1] - previous[1] + 128);
-        for (i++; i + LANES <= pairs; i += LANES) {
-            const uint8_t *at = run + 2 * i;
-            byte_lanes low = (lanes_load(at) - lanes_load(at - 2)) ^ 128;
-            byte_lanes high = (lanes_load(at + LANES) - lanes_load(at + LANES - 2)) ^ 128;
-            lanes_store(evens + i, __builtin_shufflevector(low, high, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20,
-                                                           22, 24, 26, 28, 30));
-            lanes_store(odds + i, __builtin_shufflevector(low, high, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21,
-                                                          23, 25, 27, 29, 31));
-        }
-    }
+    *even = (uint8_t)(pair[0] - before[0] + 128);
+    *odd = (uint8_t)(pair[1] - before[1] + 128);
 }
 
-/* What ZIP deflates: the chunk's even bytes, then its odd ones, each predicted from the byte before. */
-static void predict_rows(const struct exr_picture *picture, int top, int rows, uint8_t *target, size_t size)
+/* `before` is the pair of bytes before the run. */
+VECTORISED static void split_and_predict(const uint8_t *restrict run, size_t pairs, const uint8_t *before,
+                                         uint8_t *restrict evens, uint8_t *restrict odds)
 {
-    uint8_t before[2] = {128, 0}; /* 128 leaves the very first byte as it is */
+    predict_pair(run, before, evens, odds);
+    FOR_EACH_IN_VECTORS(i, 1, pairs, predict_pair(run + 2 * i, run + 2 * i - 2, evens + i, odds + i));
+}
+
+struct chunk {
+    const struct exr_picture *picture;
+    int top, rows;
+};
+
+/* What ZIP deflates: the chunk's even bytes, then its odd ones, each predicted from the byte before. */
+static void predict_chunk(const void *context, size_t offset, size_t size, uint8_t *target)
+{
+    (void)offset; /* a chunk is one piece */
+    const struct chunk *chunk = context;
+    const struct exr_picture *picture = chunk->picture;
+    const uint8_t *before = (const uint8_t[]){128, 0}; /* 128 leaves the very first byte as it is */
     size_t done = 0;
-    for (int y = top; y < top + rows; y++) {
+    for (int y = chunk->top; y < chunk->top + chunk->rows; y++) {
         for (int i = 0; i < picture->channel_count; i++) {
             const uint8_t *run = channel_row(&picture->channels[i], y);
             size_t pairs = picture->width * exr_type_size(picture->channels[i].type) / 2;
             split_and_predict(run, pairs, before, target + done, target + size / 2 + done);
-            memcpy(before, run + 2 * pairs - 2, sizeof before);
+            before = run + 2 * pairs - 2;
             done += pairs;
         }
     }
     /* The first odd byte follows the last even one. */
-    target[size / 2] = (uint8_t)(channel_row(picture->channels, top)[1] - before[0] + 128);
+    target[size / 2] = (uint8_t)(channel_row(picture->channels, chunk->top)[1] - before[0] + 128);
 }
 
 static bool encode_band(void *context, int band, struct error *error)
 {
     const struct chunks *chunks = context;
     const struct exr_picture *picture = chunks->picture;
-    struct bytes predicted = {0};
-    struct deflater *deflater = NULL;
-    bool ok = picture->compression == EXR_NONE ||
-              (bytes_reserve(&predicted, chunks->rows * chunks->row_size, error) &&
-               (deflater = deflater_create(picture->effort, error)));
-
-    uint8_t *chunk = band_start(chunks, band);
+    struct deflater *deflater = picture->compression == EXR_NONE ? NULL : deflater_create(picture->effort);
+    uint8_t *target = band_start(chunks, band);
+    bool ok = true;
     for (int i = band * chunks->per_band; ok && i < MIN((band + 1) * chunks->per_band, chunks->count); i++) {
         int top = i * chunks->rows;
-        int rows = MIN(chunks->rows, picture->height - top);
-        size_t plain_size = rows * chunks->row_size;
+        struct chunk chunk = {picture, top, MIN(chunks->rows, picture->height - top)};
+        size_t plain_size = chunk.rows * chunks->row_size;
         size_t size = 0;
         if (deflater) {
-            predict_rows(picture, top, rows, predicted.data, plain_size);
-            size = deflater_run(deflater, predicted.data, plain_size, chunk + CHUNK_PREFIX, plain_size - 1);
+            size = plain_size - 1;
+            ok = deflater_run(deflater,
+                              &(struct deflate_source){plain_size, plain_size, predict_chunk, &chunk},
+                              target + CHUNK_PREFIX, &size, error);
         }
         /* Readers take a chunk that is no smaller than its samples to hold them as they are. */
         if (size == 0) {
-            copy_rows(picture, top, rows, chunk + CHUNK_PREFIX);
+            copy_rows(picture, top, chunk.rows, target + CHUNK_PREFIX);
             size = plain_size;
         }
-        memcpy(chunk, (int32_t[]){picture->y + top, (int32_t)size}, CHUNK_PREFIX);
-        chunk += CHUNK_PREFIX + size;
+        memcpy(target, (int32_t[]){picture->y + top, (int32_t)size}, CHUNK_PREFIX);
+        target += CHUNK_PREFIX + size;
     }
     deflater_destroy(deflater);
-    bytes_free(&predicted);
     return ok;
 }
 
@@ -262,7 +259,8 @@ static bool write_chunks(const struct exr_picture *picture, struct bytes *file, 
 
 static int compare_names(const void *a, const void *b)
 {
-    return strcmp(((const struct exr_picture_channel *)a)->name, ((const struct exr_picture_channel *)b)->name);
+    return strcmp(((const struct exr_picture_channel *)a)->name,
+                  ((const struct exr_picture_channel *)b)->name);
 }
 
 bool exr_encode(const struct exr_picture *picture, struct bytes *file, struct error *error)

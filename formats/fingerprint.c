@@ -1,10 +1,9 @@
 #include "formats/fingerprint.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
-#include "formats/exr_read.h"
+#include "formats/exr_read_layout.h"
 
 /* png_write.c puts the text among the first few small chunks. */
 static bool png_matches(const struct file_view *file, const char *fingerprint)
@@ -17,7 +16,19 @@ static bool png_matches(const struct file_view *file, const char *fingerprint)
     if (!key || key < file->bytes + 4 || (size_t)(file->bytes + file->size - key) < sizeof KEY + length)
         return false;
     size_t chunk_size = (size_t)key[-2] << 8 | key[-1];
-    return chunk_size == sizeof FINGERPRINT_KEY + length && memcmp(key + sizeof KEY, fingerprint, length) == 0;
+    return chunk_size == sizeof FINGERPRINT_KEY + length &&
+           memcmp(key + sizeof KEY, fingerprint, length) == 0;
+}
+
+/* Opening a file shows that its last chunk starts within it, but not that it ends there. */
+static bool exr_is_whole(const struct exr_file *file)
+{
+    const struct exr_reader *reader = (const struct exr_reader *)file;
+    uint64_t last = reader->grids[0].offsets[reader->grids[0].rows - 1];
+    uint32_t row_and_size[2];
+    struct error ignored;
+    return exr_read_bytes(reader, last, row_and_size, sizeof row_and_size, &ignored) &&
+           last + sizeof row_and_size + row_and_size[1] == reader->size;
 }
 
 static bool exr_matches(const char *path, const char *fingerprint)
@@ -27,7 +38,7 @@ static bool exr_matches(const char *path, const char *fingerprint)
     const struct exr_attribute *stored =
         file ? exr_metadata_find(&file->parts[0].metadata, FINGERPRINT_KEY, "string") : NULL;
     bool same = stored && (size_t)stored->size == strlen(fingerprint) &&
-                memcmp(stored->value, fingerprint, stored->size) == 0;
+                memcmp(stored->value, fingerprint, stored->size) == 0 && exr_is_whole(file);
     exr_close(file);
     return same;
 }

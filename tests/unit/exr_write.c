@@ -67,10 +67,10 @@ static void lossless_compressions_keep_every_bit(void **state)
         enum exr_compression compression;
         enum deflate_effort effort;
     } cases[] = {
-        {1, 1, EXR_ZIP, DEFLATE_FAST},       {1, 1, EXR_PIZ, DEFLATE_FAST},
-        {67, 35, EXR_NONE, DEFLATE_FAST},    {67, 35, EXR_RLE, DEFLATE_FAST},
-        {67, 35, EXR_ZIPS, DEFLATE_FAST},    {67, 35, EXR_PIZ, DEFLATE_FAST},
-        {17, 33, EXR_ZIP, DEFLATE_SMALL},    {16, 16, EXR_ZIPS, DEFLATE_SMALLEST},
+        {1, 1, EXR_ZIP, DEFLATE_FAST},     {1, 1, EXR_PIZ, DEFLATE_FAST},
+        {67, 35, EXR_NONE, DEFLATE_FAST},  {67, 35, EXR_RLE, DEFLATE_FAST},
+        {67, 35, EXR_ZIPS, DEFLATE_FAST},  {67, 35, EXR_PIZ, DEFLATE_FAST},
+        {17, 33, EXR_ZIP, DEFLATE_SMALL},  {16, 16, EXR_ZIPS, DEFLATE_SMALLEST},
         {701, 341, EXR_ZIP, DEFLATE_FAST}, /* several bands */
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
