@@ -8,7 +8,7 @@
 #include "shaders/lib/debug_colours.glsl"
 #include "shaders/lib/tonemap.glsl"
 
-layout(local_size_x = 64) in;
+layout(local_size_x = 256) in;
 
 layout(constant_id = OUTPUT_CONTENT) const int content = CONTENT_PICTURE;
 layout(constant_id = OUTPUT_TONE_MAP) const int tone_map = TONE_MAP_CLIP;
