@@ -89,13 +89,16 @@ static inline bool capture_has(const struct capture *capture, enum buffer buffer
     return capture->buffers[buffer].file >= 0;
 }
 
+/* A buffer's channels as "R,G,B". The caller frees it. */
+char *capture_channel_names(const struct capture *capture, enum buffer buffer);
+
 /* A capture whose log arrives as JSON Lines. Its files are looked for in `folder` when the first frame comes;
  * until then only `name` and `folder` hold. `settings` must outlive it. */
 struct capture *capture_begin_feed(const char *folder, const struct capture_settings *settings,
                                    struct error *error);
 
-/* Takes one line. If it is a frame, `frame_count` grows by one and `frames` may move: other threads must work
- * on copies of its entries. */
+/* Takes one line. If it is a frame, `frame_count` grows (by more, for a line with a list) and `frames` may
+ * move: other threads must work on copies of its entries. */
 bool capture_feed_line(struct capture *capture, const char *line, size_t length, struct error *error);
 
 /* Writes the capture's log as it now stands, conventions and file names included, so that `path` opens as the

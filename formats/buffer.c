@@ -62,50 +62,66 @@ static bool starts_word(const char *name, size_t at)
     return !isalpha(before) || (islower(before) && isupper(letter));
 }
 
-/* How many letters of `telling` are the whole words of `name` that end at `end`: all, or 0. */
-static size_t match_words(const char *name, size_t end, const char *telling)
+/* Whether the whole words of `name` that end at `end` spell `telling`, and where they start. */
+static bool match_words(const char *name, size_t end, const char *telling, size_t *start)
 {
     for (size_t left = strlen(telling); left > 0; left--) {
         end -= end > 0 && strchr("_- ", name[end - 1]);
         if (end == 0 || tolower((unsigned char)name[--end]) != telling[left - 1])
-            return 0;
+            return false;
     }
-    return starts_word(name, end) ? strlen(telling) : 0;
+    *start = end;
+    return starts_word(name, end);
 }
+
+struct telling {
+    int buffer, rank;
+    size_t start, end;
+};
 
 /* The last telling word decides, and of those that end there, the longest: "ColorGrade_depth" is depth and
  * "BaseColor" is unwanted. */
-static int find_telling_name(const char *name, size_t length, int *rank)
+static struct telling find_telling_name(const char *name, size_t length)
 {
+    int weakness = 0;
     for (size_t end = length; end > 0; end--) {
         if (!isalpha((unsigned char)name[end - 1]) ||
             (end < length && isalpha((unsigned char)name[end]) && !starts_word(name, end)))
             continue;
-        int best = BUFFER_UNNAMED;
-        size_t longest = 0;
+        struct telling best = {BUFFER_UNNAMED, .start = end};
         for (int buffer = 0; buffer < (int)COUNT_OF(TELLING_NAMES); buffer++)
             for (int i = 0; TELLING_NAMES[buffer][i]; i++) {
-                size_t letters = match_words(name, end, TELLING_NAMES[buffer][i]);
-                if (letters > longest) {
-                    longest = letters;
-                    best = buffer;
-                    /* A name that goes on, such as "depth_old", comes after all that do not. */
-                    *rank = i;
-                    for (size_t at = end; at < length; at++)
-                        *rank = isalpha((unsigned char)name[at]) ? i + BUFFER_WEAK_RANK : *rank;
-                }
+                size_t start;
+                if (match_words(name, end, TELLING_NAMES[buffer][i], &start) && start < best.start)
+                    best = (struct telling){buffer, i + weakness, start, end};
             }
-        if (longest)
+        if (best.buffer != BUFFER_UNNAMED)
             return best;
+        weakness = BUFFER_WEAK_RANK;
     }
-    *rank = 0;
-    return BUFFER_UNNAMED;
+    return (struct telling){.buffer = BUFFER_UNNAMED};
 }
 
 int buffer_named_by(const char *name, int *rank)
 {
-    int unused;
-    return find_telling_name(name, strlen(name), rank ? rank : &unused);
+    struct telling telling = find_telling_name(name, strlen(name));
+    if (rank)
+        *rank = telling.rank;
+    return strcasestr(name, "truth") ? BUFFER_UNWANTED : telling.buffer;
+}
+
+char *buffer_name_stem(const char *name)
+{
+    char *stem = memory_printf("%s", name), *out = stem;
+    struct telling telling = find_telling_name(name, strlen(name));
+    for (int buffer = telling.buffer; buffer != BUFFER_UNNAMED && telling.buffer == buffer;
+         telling = find_telling_name(name, telling.start))
+        memset(stem + telling.start, ' ', telling.end - telling.start);
+    for (const char *in = stem; *in; in++)
+        if (!strchr(" ._-/", *in))
+            *out++ = *in;
+    *out = '\0';
+    return stem;
 }
 
 /* ---- Layers ---- */
@@ -238,8 +254,8 @@ static int rank_layer(const struct choice *choice, struct layer layer)
     struct layer named = with_part_name(layer);
     const char *dot = memrchr(named.prefix, '.', named.length);
     const char *last = dot ? dot + 1 : named.prefix;
-    int rank;
-    int told = find_telling_name(last, named.prefix + named.length - last, &rank);
+    struct telling telling = find_telling_name(last, named.prefix + named.length - last);
+    int told = telling.buffer, rank = telling.rank;
     if (choice->buffer == BUFFER_COLOUR && !layer.length && told == BUFFER_UNNAMED)
         return named.length ? RANK_PLAIN : -1;
     if (told == (int)choice->buffer && (rank < BUFFER_WEAK_RANK || choice->must_hold))

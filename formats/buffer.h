@@ -66,5 +66,9 @@ enum {
 };
 int buffer_named_by(const char *name, int *rank);
 
+/* What is left of a name without its buffer and separators: "shot2" of "shot2_depth.". The caller frees it.
+ */
+char *buffer_name_stem(const char *name);
+
 /* Adds " (has R, G, B)" to a message. */
 void buffer_append_channels(struct error *error, const struct exr_file *file);

@@ -276,6 +276,21 @@ bool sequence_scan(struct sequence *sequence, const char *pattern, struct error 
     return ok;
 }
 
+struct sequence sequence_copy(const struct sequence *sequence)
+{
+    const struct pattern *pattern = &sequence->pattern;
+    struct sequence copy = {.pattern = {memory_printf("%s", pattern->prefix),
+                                        memory_printf("%s", pattern->suffix), pattern->digits},
+                            .count = sequence->count,
+                            .numbers = memory_zeroed(sequence->count, sizeof *copy.numbers),
+                            .widths = memory_zeroed(sequence->count, sizeof *copy.widths)};
+    for (int i = 0; i < sequence->count; i++) {
+        copy.numbers[i] = sequence->numbers[i];
+        copy.widths[i] = sequence->widths[i];
+    }
+    return copy;
+}
+
 void sequence_destroy(struct sequence *sequence)
 {
     pattern_destroy(&sequence->pattern);

@@ -36,6 +36,7 @@ struct sequence {
 /* Finding no file, or no folder, is not an error: `count` is 0. A path with no place for a number gives that
  * one file as frame 1. */
 bool sequence_scan(struct sequence *sequence, const char *pattern, struct error *error);
+struct sequence sequence_copy(const struct sequence *sequence);
 void sequence_destroy(struct sequence *sequence);
 
 /* The index of a frame in `numbers`, or -1. */
