@@ -38,7 +38,7 @@ const char *const OUTPUT_CONTENT_NAMES[] = {
     [CONTENT_REJECTION] = "rejection",
     [CONTENT_WEIGHT] = "weight",
     [CONTENT_TILE_MAX] = "tile-max",
-    [CONTENT_NEIGHBOUR_MAX] = "neighbor-max",
+    [CONTENT_NEIGHBOUR_MAX] = "neighbour-max",
     NULL,
 };
 const char *const OUTPUT_TONE_MAP_NAMES[] = {"clip", "reinhard", "aces", "agx", NULL};
