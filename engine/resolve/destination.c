@@ -1,5 +1,6 @@
 #include "engine/resolve/destination.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -107,13 +108,13 @@ void destination_destroy(struct destination *destination)
 
 bool destination_begin(struct destination *destination, int number, struct error *error)
 {
-    if (destination->is_standard_output)
-        return true;
     char *path = pattern_path(&destination->pattern, number);
-    bool ok = file_begin(&destination->draft, path, error);
+    bool ok = destination->is_standard_output || file_begin(&destination->draft, path, error);
     free(path);
     if (!destination->is_stream)
         file_abandon(&destination->draft);
+    else if (ok) /* a pipe's usual 64 KiB would wake its reader a hundred times a frame */
+        fcntl(destination_descriptor(destination), F_SETPIPE_SZ, 1 << 20);
     return ok;
 }
 
