@@ -182,6 +182,12 @@ static bool place_uniforms(struct gpu_commands *commands, struct gpu_binding bin
     return true;
 }
 
+static VkDescriptorImageInfo describe_image(const struct gpu *gpu, const struct gpu_image *image)
+{
+    VkSampler sampler = image->shape.format == GPU_DEPTH32F ? gpu->depth_sampler : gpu->sampler;
+    return (VkDescriptorImageInfo){sampler, gpu_image_object(image)->view, VK_IMAGE_LAYOUT_GENERAL};
+}
+
 void gpu_push_bindings(struct gpu_commands *commands, VkPipelineBindPoint point,
                        const struct gpu_layout *layout, const struct gpu_binding bindings[GPU_MAX_BINDINGS])
 {
@@ -195,8 +201,7 @@ void gpu_push_bindings(struct gpu_commands *commands, VkPipelineBindPoint point,
             continue;
         case GPU_BINDING_IMAGE:
         case GPU_BINDING_SAMPLED:
-            images[i] = (VkDescriptorImageInfo){
-                commands->gpu->sampler, gpu_image_object(bindings[i].object)->view, VK_IMAGE_LAYOUT_GENERAL};
+            images[i] = describe_image(commands->gpu, bindings[i].object);
             break;
         case GPU_BINDING_BUFFER:
             buffers[i] = (VkDescriptorBufferInfo){gpu_buffer_handle(bindings[i].object), 0, VK_WHOLE_SIZE};

@@ -283,7 +283,10 @@ static bool create_device(struct gpu *gpu, struct error *error)
         .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
         .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
     };
-    return VK_TRY(error, vkCreateSemaphore, gpu->device, &timeline, NULL, &gpu->timeline) &&
+    VkSamplerCreateInfo nearest = sampler;
+    nearest.magFilter = nearest.minFilter = VK_FILTER_NEAREST;
+    return VK_TRY(error, vkCreateSampler, gpu->device, &nearest, NULL, &gpu->depth_sampler) &&
+           VK_TRY(error, vkCreateSemaphore, gpu->device, &timeline, NULL, &gpu->timeline) &&
            VK_TRY(error, vkCreateSampler, gpu->device, &sampler, NULL, &gpu->sampler);
 }
 
@@ -342,6 +345,7 @@ void gpu_close(struct gpu *gpu)
         (void)vkDeviceWaitIdle(gpu->device);
         gpu_pipelines_destroy(gpu);
         vkDestroySampler(gpu->device, gpu->sampler, NULL);
+        vkDestroySampler(gpu->device, gpu->depth_sampler, NULL);
         vkDestroySemaphore(gpu->device, gpu->timeline, NULL);
         vkDestroyDevice(gpu->device, NULL);
     }

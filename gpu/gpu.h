@@ -118,7 +118,7 @@ bool gpu_wait(struct gpu_commands *commands, struct error *error);
 enum gpu_binding_kind {
     GPU_BINDING_NONE,
     GPU_BINDING_IMAGE,    /* storage image */
-    GPU_BINDING_SAMPLED,  /* sampler2D: linear filter, clamped to the edge */
+    GPU_BINDING_SAMPLED,  /* sampler2D: linear filter (nearest for depth), clamped to the edge */
     GPU_BINDING_BUFFER,   /* storage buffer; at most 128 MiB on some devices */
     GPU_BINDING_UNIFORMS, /* uniform block (std140), copied while recording; at most 16 KiB */
 };

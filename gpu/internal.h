@@ -28,8 +28,8 @@ struct gpu {
     uint32_t queue_family;
     bool has_timestamps;
     bool has_memory_budget;
-    atomic_bool is_abandoned; /* still at work, and no longer waited for */
-    VkSampler sampler;
+    atomic_bool is_abandoned;         /* still at work, and no longer waited for */
+    VkSampler sampler, depth_sampler; /* depth formats need not support a linear filter */
 
     pthread_mutex_t queue_lock; /* guards the queue and `submitted` */
     VkQueue queue;

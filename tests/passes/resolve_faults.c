@@ -11,7 +11,8 @@
 static PFN_vkWaitSemaphores real_wait;
 static atomic_bool is_lost;
 
-static VKAPI_ATTR VkResult VKAPI_CALL wait_or_lose(VkDevice device, const VkSemaphoreWaitInfo *wait, uint64_t timeout)
+static VKAPI_ATTR VkResult VKAPI_CALL wait_or_lose(VkDevice device, const VkSemaphoreWaitInfo *wait,
+                                                   uint64_t timeout)
 {
     VkResult result = real_wait(device, wait, is_lost ? UINT64_MAX : timeout);
     return is_lost ? VK_ERROR_DEVICE_LOST : result;
@@ -23,8 +24,8 @@ static void lose_after_three_frames(void *context, int done, int total)
     is_lost = done >= 3;
 }
 
-static bool resolve(const char *folder, const struct resolve_observer *observer, struct resolve_result *result,
-                    struct error *error)
+static bool resolve(const char *folder, const struct resolve_observer *observer,
+                    struct resolve_result *result, struct error *error)
 {
     char *pattern = memory_printf("%s", test_path("%s/####.png", folder));
     struct resolve_settings settings = resolve_defaults();
@@ -49,7 +50,8 @@ static void a_lost_device_leaves_only_right_frames(void **state)
 
     real_wait = vkWaitSemaphores;
     vkWaitSemaphores = wait_or_lose;
-    bool ok = resolve("lost", &(struct resolve_observer){.progress = lose_after_three_frames}, &result, &error);
+    bool ok =
+        resolve("lost", &(struct resolve_observer){.progress = lose_after_three_frames}, &result, &error);
     vkWaitSemaphores = real_wait;
     assert_false(ok);
     assert_int_equal(error.kind, ERROR_SYSTEM);
