@@ -19,10 +19,11 @@ PACKAGES_check-farm := $(CHECK_PACKAGES) parallel slurmctld slurmd slurm-client 
 PACKAGES_check-install := $(CHECK_PACKAGES) dpkg-dev git man-db zsh fish bash-completion
 PACKAGES_lint := $(CHECK_PACKAGES) $(LINT_PACKAGES)
 PACKAGES_fuzz := clang libclang-rt-dev
-PACKAGES_deb := dpkg-dev
+PACKAGES_deb := dpkg-dev binutils
 PACKAGES_bench := $(CHECK_PACKAGES) time
-PACKAGES_quality := python3 python3-numpy python3-openimageio
+PACKAGES_quality := python3 python3-numpy
 PACKAGES_weights := python3 python3-numpy python3-torch
+PACKAGES_check-models := $(PACKAGES_weights)
 
 BUILD := build$(if $(SANITIZE),/sanitize)
 SPIRV := build/spirv

@@ -64,10 +64,3 @@ def depth_one_frame_earlier(camera: Tensor, position: Tensor, depth: Tensor) -> 
     scale = camera[..., 0] * position[..., 0] + camera[..., 1] * position[..., 1] + camera[..., 2]
     earlier = torch.maximum(depth * scale + camera[..., 3], 1e-6 * depth)
     return torch.where(depth >= SKY_DEPTH, torch.full_like(depth, SKY_DEPTH), earlier)
-
-
-def displayed(rgb: Tensor) -> Tensor:
-    """What the score compares: sRGB(c / (1 + c))."""
-    compressed = rgb.clamp(min=0) / (1 + rgb.clamp(min=0))
-    curve = 1.055 * compressed.clamp(min=0.0031308) ** (1 / 2.4) - 0.055
-    return torch.where(compressed <= 0.0031308, 12.92 * compressed, curve)

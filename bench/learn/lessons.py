@@ -7,9 +7,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from learn.clips import Clips
-from learn.common import brightness, displayed, join
+from learn.common import brightness, join
 from learn.offline import Offline, Patches, Tracker, place_patches, window_times
 from learn.realtime import Realtime, Streams, crop_pixels, each
+from learn.score import displayed
 
 Prepare = Callable[[Any], Any]
 

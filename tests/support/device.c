@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/half.h"
+
 struct test_device test_device;
 
 int test_device_open(void **state)
@@ -62,24 +64,6 @@ struct ring test_ring(struct ring_layout layout)
     struct ring ring;
     assert_ok(ring_create(&ring, test_device.scope, layout, &error), error);
     return ring;
-}
-
-/* Rounds to nearest; for finite values that half can hold. */
-static uint16_t half_from_float(float value)
-{
-    int exponent = MAX(ilogbf(value), -14);
-    long steps = lrintf(ldexpf(fabsf(value), 10 - exponent));
-    return (uint16_t)((signbit(value) ? 0x8000 : 0) + ((exponent + 14) << 10) + steps);
-}
-
-static float float_from_half(uint16_t half)
-{
-    int exponent = half >> 10 & 31;
-    int mantissa = half & 1023;
-    float magnitude = ldexpf((float)(mantissa + (exponent ? 1024 : 0)), MAX(exponent, 1) - 25);
-    if (exponent == 31)
-        magnitude = mantissa ? NAN : INFINITY;
-    return half >> 15 ? -magnitude : magnitude;
 }
 
 static size_t value_size(enum gpu_format format)

@@ -2,18 +2,14 @@
 
 #include <string.h>
 
-static float radical_inverse(int index, int base)
-{
-    float value = 0;
-    for (int scale = base; index; index /= base, scale *= base)
-        value += (float)(index % base) / (float)scale;
-    return value;
-}
+#include "formats/convention.h"
 
 struct ring_frame shot_frame(const struct shot *shot, int frame)
 {
+    double jitter[2];
+    jitter_halton(frame % 16, jitter);
     struct ring_frame state = {
-        .jitter = {radical_inverse(frame % 16 + 1, 2) - 0.5F, radical_inverse(frame % 16 + 1, 3) - 0.5F},
+        .jitter = {(float)jitter[0], (float)jitter[1]},
         .exposure = 1,
         .depth_step.scale.z = 1,
     };
