@@ -44,6 +44,7 @@ struct capture {
     char *log_path; /* NULL without a log */
 
     int width, height;
+    int x, y;                                    /* where colour's display window starts */
     struct capture_buffer buffers[BUFFER_COUNT]; /* colour and depth are always there */
     struct sequence files[BUFFER_COUNT];         /* each sequence once, however many buffers it holds */
     int file_count;

@@ -261,6 +261,8 @@ static void add_planes(struct search *search, enum buffer buffer, int file,
     if (buffer == BUFFER_COLOUR) {
         capture->width = search->headers[file]->width;
         capture->height = search->headers[file]->height;
+        capture->x = search->headers[file]->x;
+        capture->y = search->headers[file]->y;
     }
     struct capture_buffer *target = &capture->buffers[buffer];
     *target = (struct capture_buffer){.file = file, .plane_count = found->count};

@@ -15,15 +15,13 @@
 const struct convention CONVENTION_DEFAULTS = {
     .motion_scale = {1, 1}, .jitter_phases = 8, .jitter_start = 1, .depth_scale = 1};
 
+#define FIELD(member, flag, text, ...)                                                                       \
+    {                                                                                                        \
+        .name = (flag), .help = (text), .offset = offsetof(struct convention, member), __VA_ARGS__           \
+    }
 #define CHOICE(member, flag, text, ...)                                                                      \
-    {                                                                                                        \
-        flag, CONVENTION_CHOICE, (const char *const[]){__VA_ARGS__, NULL}, NULL, text,                       \
-            offsetof(struct convention, member)                                                              \
-    }
-#define NUMBER(member, flag, type, argument, text)                                                           \
-    {                                                                                                        \
-        flag, type, NULL, argument, text, offsetof(struct convention, member)                                \
-    }
+    FIELD(member, flag, text, .type = CONVENTION_CHOICE, .choices = (const char *const[]){__VA_ARGS__, NULL})
+#define NUMBER(member, flag, kind, shown, text) FIELD(member, flag, text, .type = (kind), .argument = (shown))
 
 const struct convention_field_info CONVENTION_FIELDS[CONVENTION_FIELD_COUNT] = {
     [CONVENTION_MOTION_SOURCE] =

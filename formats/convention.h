@@ -136,10 +136,10 @@ enum convention_type {
 
 struct convention_field_info {
     const char *name; /* "motion-unit": the flag without its dashes, and the key in the log's "conventions" */
-    enum convention_type type;
     const char *const *choices; /* ends with NULL; only for CONVENTION_CHOICE */
     const char *argument;       /* for help, as in "X,Y"; only for the other types */
     const char *help;
+    enum convention_type type;
     int offset; /* in struct convention */
 };
 
