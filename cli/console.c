@@ -72,8 +72,11 @@ __attribute__((format(printf, 2, 0))) static void write_formatted(FILE *stream, 
     va_copy(again, arguments);
     char *text = NULL;
     char *blanked = NULL;
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral" /* it has the conversions of `format` */
     if (vasprintf(&text, format, arguments) >= 0 && vasprintf(&blanked, blanked_format, again) >= 0)
         write_harmless(stream, text, blanked);
+#pragma GCC diagnostic pop
     va_end(again);
     free(blanked);
     free(text);

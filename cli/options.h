@@ -33,13 +33,13 @@ struct option {
     const struct option_type *type;
     size_t offset;
     const char *help;  /* a phrase with no full stop; the range, choices and default are added to it */
-    char letter;       /* the short form, if any */
     const char *value; /* replaces the type's placeholder */
     double min, max;   /* numbers, both included; max may be INFINITY */
 
     const char *const *choices;       /* names by value, ending in NULL; "" skips a value */
     const char *(*choice)(int value); /* the same, where the names are in a table of the engine's */
 
+    char letter;    /* the short form, if any */
     bool transient; /* belongs to one call, such as --quiet or --list: never in a settings file or report */
     bool is_path;   /* shells complete file names */
 

@@ -4,7 +4,8 @@ load ../cli/common
 
 # works_from PREFIX
 works_from() {
-    local TAA=$1/bin/taa page
+    local -x TAA=$1/bin/taa
+    local page
     exits 0 synth "$(taa synth --list | head -n 1)" -o capture --size 96x54 --frames 4
     exits 0 resolve capture -o 'out/####.png'
     pngcheck -q out/000{1,2,3,4}.png
