@@ -11,7 +11,7 @@ enum {
     EXR_MAX_PARTS = 1024,
     EXR_MAX_ATTRIBUTES = 65536,
     EXR_MAX_HEADER_BYTES = 64 << 20,
-    EXR_MAX_CHUNKS = 4 << 20,       /* tiles or blocks of rows, in all parts together */
+    EXR_MAX_CHUNKS = 4 << 20,      /* tiles or blocks of rows, in all parts together */
     EXR_MAX_CHUNK_BYTES = 1 << 30, /* one of them, unpacked */
 };
 
@@ -25,7 +25,7 @@ struct exr_channel {
     const char *name; /* with its layer: "ViewLayer.Combined.R" */
     const struct exr_part *part;
     enum exr_type stored_type;
-    int bytes_before; /* what the part's earlier channels take for one pixel */
+    int bytes_before;   /* what the part's earlier channels take for one pixel */
     enum exr_type type; /* of its plane, EXR_HALF or EXR_FLOAT: integers become floats of the same value */
 };
 

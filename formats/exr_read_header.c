@@ -132,9 +132,22 @@ static struct exr_metadata list_attributes(const unsigned char **position, struc
 static bool describes_storage(const char *name)
 {
     static const char *const names[] = {
-        "BlenderMultiChannel", "channels", "chunkCount", "compression", "dataWindow", "displayWindow",
-        "dwaCompressionLevel", "idManifest", "lineOrder", "maxSamplesPerPixel", "multiView", "name",
-        "preview", "tiles", "type", "version",
+        "BlenderMultiChannel",
+        "channels",
+        "chunkCount",
+        "compression",
+        "dataWindow",
+        "displayWindow",
+        "dwaCompressionLevel",
+        "idManifest",
+        "lineOrder",
+        "maxSamplesPerPixel",
+        "multiView",
+        "name",
+        "preview",
+        "tiles",
+        "type",
+        "version",
     };
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(name, names[i]) == 0)
@@ -286,7 +299,8 @@ static bool take_grid(struct exr_part *part, struct exr_grid *grid, const EXRHea
 {
     struct exr_window data = part->data_window;
     grid->chunk_width = part->is_tiled ? MIN(header->tile_size_x, data.width) : data.width;
-    grid->chunk_height = MIN(part->is_tiled ? header->tile_size_y : exr_chunk_rows(part->compression), data.height);
+    grid->chunk_height =
+        MIN(part->is_tiled ? header->tile_size_y : exr_chunk_rows(part->compression), data.height);
     if (grid->chunk_width < 1 || grid->chunk_height < 1)
         return DAMAGED(error, "its tiles are %dx%d", header->tile_size_x, header->tile_size_y);
     grid->columns = divide_up(data.width, grid->chunk_width);
@@ -320,7 +334,8 @@ static bool take_table_length(const struct exr_reader *reader, const struct exr_
 
 static bool take_kind(struct exr_part *part, const EXRVersion *version, struct error *error)
 {
-    const struct exr_attribute *compression = require(&part->metadata, "compression", "compression", 1, error);
+    const struct exr_attribute *compression =
+        require(&part->metadata, "compression", "compression", 1, error);
     if (!compression)
         return false;
     if (compression->value[0] < EXR_COMPRESSION_COUNT)
@@ -330,7 +345,8 @@ static bool take_kind(struct exr_part *part, const EXRVersion *version, struct e
 
     char *type = copy_string(&part->metadata, "type");
     part->is_tiled = version->multipart ? strcmp(type, "tiledimage") == 0 : version->tiled;
-    bool is_flat = version->multipart ? part->is_tiled || strcmp(type, "scanlineimage") == 0 : !version->non_image;
+    bool is_flat =
+        version->multipart ? part->is_tiled || strcmp(type, "scanlineimage") == 0 : !version->non_image;
     if (!is_flat)
         part->unreadable = "holds deep data; flatten it first";
     free(type);

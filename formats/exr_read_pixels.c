@@ -29,7 +29,7 @@ struct band {
     const struct exr_grid *grid;
     struct exr_plane *planes; /* those of this part, in the order stored */
     int plane_count;
-    struct exr_window visible;   /* the data window within the display window */
+    struct exr_window visible;    /* the data window within the display window */
     int first_chunk, chunk_count; /* whole rows of the grid */
 
     struct file_piece piece;
@@ -133,20 +133,24 @@ static bool unpack(struct band *band, const struct exr_chunk *chunk, struct line
     if (band->part->compression == EXR_NONE || size > 2 * full_size + 1024)
         return damaged(chunk, "their chunk has the wrong size", error);
     if (!band->unpacked)
-        band->unpacked = malloc((size_t)band->grid->chunk_width * band->grid->chunk_height * band->grid->pixel_bytes);
+        band->unpacked =
+            malloc((size_t)band->grid->chunk_width * band->grid->chunk_height * band->grid->pixel_bytes);
     if (!band->unpacked)
         return out_of_memory(error);
 
     if (band->library) {
         *lines = (struct lines){.state = LINES_PLAIN};
-        return exr_library_unpack(band->library, chunk, band->planes, band->plane_count, band->unpacked, error);
+        return exr_library_unpack(band->library, chunk, band->planes, band->plane_count, band->unpacked,
+                                  error);
     }
     const unsigned char *packed = fetch(band, offset, size, error);
     if (!packed)
         return false;
-    if (libdeflate_zlib_decompress(band->inflater, packed, size, band->unpacked, full_size, NULL) != LIBDEFLATE_SUCCESS)
+    if (libdeflate_zlib_decompress(band->inflater, packed, size, band->unpacked, full_size, NULL) !=
+        LIBDEFLATE_SUCCESS)
         return damaged(chunk, "they do not inflate", error);
-    *lines = (struct lines){.state = LINES_PREDICTED, .predictor = exr_predictor_start(band->unpacked, full_size)};
+    *lines =
+        (struct lines){.state = LINES_PREDICTED, .predictor = exr_predictor_start(band->unpacked, full_size)};
     return true;
 }
 
@@ -201,7 +205,8 @@ static bool decode_chunk(struct band *band, const struct exr_chunk *chunk, struc
 
     for (int y = shown.y; y < shown.y + shown.height; y++) {
         size_t line = (size_t)(y - stored.y) * stored.width * band->grid->pixel_bytes;
-        for (const struct exr_plane *plane = band->planes; plane < band->planes + band->plane_count; plane++) {
+        for (const struct exr_plane *plane = band->planes; plane < band->planes + band->plane_count;
+             plane++) {
             size_t sample_size = exr_type_size(plane->channel->type);
             size_t offset = line + (size_t)plane->channel->bytes_before * stored.width +
                             (shown.x - stored.x) * sample_size;
@@ -255,7 +260,8 @@ static bool reading_ahead_pays(const struct band *band)
 {
     size_t line_size = (size_t)band->grid->chunk_width * band->grid->pixel_bytes;
     if (band->part->compression == EXR_NONE)
-        return line_size < (size_t)band->plane_count * (band->grid->chunk_width * sizeof(float) + BYTES_WORTH_A_CALL);
+        return line_size <
+               (size_t)band->plane_count * (band->grid->chunk_width * sizeof(float) + BYTES_WORTH_A_CALL);
     return !band->library;
 }
 
@@ -309,7 +315,8 @@ static bool decode_band(struct band *band, int index, int count, struct error *e
     if (part->unreadable)
         return FAIL(error, ERROR_INPUT, "part \"%s\" %s", part->name, part->unreadable);
 
-    band->visible = intersect(part->data_window, (struct exr_window){file->x, file->y, file->width, file->height});
+    band->visible =
+        intersect(part->data_window, (struct exr_window){file->x, file->y, file->width, file->height});
     if (band->visible.width < file->width || band->visible.height < file->height)
         for (int i = 0; i < band->plane_count; i++)
             clear_border(band, &band->planes[i], file->y + share_start(file->height, index, count),

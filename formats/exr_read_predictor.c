@@ -82,8 +82,9 @@ void exr_predictor_restore(struct exr_predictor *predictor, size_t offset, size_
         bytes a = load(even + i), b = load(odd + i);
         restore_pairs(__builtin_shufflevector(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23),
                       &last, target + 2 * i);
-        restore_pairs(__builtin_shufflevector(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31),
-                      &last, target + 2 * i + sizeof(bytes));
+        restore_pairs(
+            __builtin_shufflevector(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31),
+            &last, target + 2 * i + sizeof(bytes));
     }
 
     uint8_t last_even = last[0], last_odd = last[1];

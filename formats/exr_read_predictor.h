@@ -7,8 +7,8 @@
 #include <stdint.h>
 
 struct exr_predictor {
-    const uint8_t *even, *odd; /* the two halves of the inflated chunk */
-    size_t position;           /* in each half */
+    const uint8_t *even, *odd;   /* the two halves of the inflated chunk */
+    size_t position;             /* in each half */
     uint8_t last_even, last_odd; /* the restored bytes just before it */
 };
 

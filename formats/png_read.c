@@ -47,7 +47,8 @@ static bool read_header(struct png_reader *reader, struct error *error)
         return FAIL(error, ERROR_INPUT, "%s: %s", reader->file.path,
                     reader->view.size ? "not a PNG file" : "the file is empty; write or copy it again");
     reader->error = error;
-    png_structp png = reader->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, reader, on_error, on_warning);
+    png_structp png = reader->png =
+        png_create_read_struct(PNG_LIBPNG_VER_STRING, reader, on_error, on_warning);
     png_infop info = reader->info = png_create_info_struct(png);
     if (!info)
         return FAIL(error, ERROR_SYSTEM, "%s: out of memory", reader->file.path);

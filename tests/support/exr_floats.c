@@ -14,7 +14,7 @@ float test_float_from_half(unsigned half)
 }
 
 float *test_exr_floats(const struct exr_file *file, const char *const *names, int count, int bands,
-                   struct error *error)
+                       struct error *error)
 {
     size_t pixels = (size_t)file->width * file->height;
     struct exr_plane *planes = memory_zeroed(count, sizeof *planes);
@@ -34,7 +34,8 @@ float *test_exr_floats(const struct exr_file *file, const char *const *names, in
         const uint16_t *halves = planes[i].samples;
         const float *floats = planes[i].samples;
         for (size_t at = 0; ok && at < pixels; at++)
-            values[i * pixels + at] = planes[i].channel->type == EXR_HALF ? test_float_from_half(halves[at]) : floats[at];
+            values[i * pixels + at] =
+                planes[i].channel->type == EXR_HALF ? test_float_from_half(halves[at]) : floats[at];
         free(planes[i].samples);
     }
     free(planes);

@@ -50,13 +50,15 @@ static int load_reference(void **state)
     for (int y = 0; y < HEIGHT; y++)
         for (int channel = 0; channel < 3; channel++) /* stored as B, G, R */
             memcpy(&reference[2 - channel][y * WIDTH],
-                   bytes + size - (HEIGHT - y) * row_size + 8 + sizeof(float) * channel * WIDTH, sizeof(float) * WIDTH);
+                   bytes + size - (HEIGHT - y) * row_size + 8 + sizeof(float) * channel * WIDTH,
+                   sizeof(float) * WIDTH);
     free(bytes);
     return 0;
 }
 
 /* `sources` has a letter for each name: the channel of the reference that it holds. */
-static void expect(const char *sample, const char *const *names, const char *sources, float scale, double tolerance)
+static void expect(const char *sample, const char *const *names, const char *sources, float scale,
+                   double tolerance)
 {
     static const int band_counts[] = {1, 2, 5, 100};
     struct exr_file *file = open_sample(sample);
@@ -67,7 +69,9 @@ static void expect(const char *sample, const char *const *names, const char *sou
         float *values = decode(file, names, count, band_counts[b]);
         for (int i = 0; i < count * PIXELS; i++) {
             char source = sources[i / PIXELS];
-            float wanted = source == '1' ? 1 : source == '0' ? 0 : scale * reference[(source != 'R') + (source == 'B')][i % PIXELS];
+            float wanted = source == '1'   ? 1
+                           : source == '0' ? 0
+                                           : scale * reference[(source != 'R') + (source == 'B')][i % PIXELS];
             assert_that(fabsf(values[i] - wanted) <= tolerance, "%s, %s, pixel %d: %g, not %g", sample,
                         names[i / PIXELS], i % PIXELS, values[i], wanted);
         }
@@ -80,15 +84,42 @@ static void every_compression_and_arrangement_reads_right(void **state)
 {
     (void)state;
     static const char *const exact[] = {
-        "half_none", "half_rle", "half_zips", "half_zip", "half_piz", "half_pxr24", "float_none", "float_rle",
-        "float_zips", "float_zip", "float_piz", "float_pxr24", "float_b44", "decreasing_y_none", "decreasing_y_piz",
-        "decreasing_y_zip", "decreasing_y_zips", "layers_135_channels_piz", "layers_135_channels_zip",
-        "tiled_decreasing_y", "tiled_larger_than_image", "tiled_mipmap", "tiled_none", "tiled_overscan", "tiled_piz",
-        "tiled_random_y", "tiled_ripmap", "tiled_zip", "window_negative_origin", "window_overscan",
-        "window_overscan_none", "window_overscan_piz",
+        "half_none",
+        "half_rle",
+        "half_zips",
+        "half_zip",
+        "half_piz",
+        "half_pxr24",
+        "float_none",
+        "float_rle",
+        "float_zips",
+        "float_zip",
+        "float_piz",
+        "float_pxr24",
+        "float_b44",
+        "decreasing_y_none",
+        "decreasing_y_piz",
+        "decreasing_y_zip",
+        "decreasing_y_zips",
+        "layers_135_channels_piz",
+        "layers_135_channels_zip",
+        "tiled_decreasing_y",
+        "tiled_larger_than_image",
+        "tiled_mipmap",
+        "tiled_none",
+        "tiled_overscan",
+        "tiled_piz",
+        "tiled_random_y",
+        "tiled_ripmap",
+        "tiled_zip",
+        "window_negative_origin",
+        "window_overscan",
+        "window_overscan_none",
+        "window_overscan_piz",
     };
     static const char *const dwa[] = {"half_dwaa", "half_dwab", "float_dwaa", "float_dwab", "tiled_dwaa"};
-    static const char *const integers[] = {"uint_none", "uint_zips", "uint_zip", "uint_piz", "uint_pxr24", "uint_dwaa", "uint_dwab"};
+    static const char *const integers[] = {"uint_none",  "uint_zips", "uint_zip", "uint_piz",
+                                           "uint_pxr24", "uint_dwaa", "uint_dwab"};
     for (size_t i = 0; i < COUNT_OF(exact); i++)
         expect(exact[i], RGB, "RGB", 1, 0);
     for (size_t i = 0; i < COUNT_OF(dwa); i++)
@@ -110,7 +141,8 @@ static void channels_are_found_in_layers_and_parts(void **state)
     expect("rgba_float_zip", NAMES("A", "G"), "1G", 1, 0);
     expect("one_channel_Z_float_zip", NAMES("Z"), "R", 1, 0);
     expect("two_channel_RG_half_zip", RGB, "RG", 1, 0);
-    expect("layers_long_names", NAMES(LAYER "Combined.B", LAYER "Depth.Z", LAYER "Vector.X", LAYER "Vector.Y"), "BRRG", 1, 0);
+    expect("layers_long_names",
+           NAMES(LAYER "Combined.B", LAYER "Depth.Z", LAYER "Vector.X", LAYER "Vector.Y"), "BRRG", 1, 0);
     expect("multipart", NAMES("motion.G", "colour.R", "Z", "B", "motion.R", "G"), "GRRBRG", 1, 0);
     expect("multipart_tiled_and_scanline", NAMES("R", "G", "B", "depth.Z"), "RGBR", 1, 0);
     expect("multipart_dwaa_and_zips", RGB, "RGB", 1, 0.1);
@@ -173,12 +205,18 @@ static void metadata_is_listed_whole_without_what_describes_storage(void **state
     };
     for (int i = 0; i < 200; i++) {
         snprintf(names[i], sizeof names[i], "own%d", i);
-        attributes[3 + i] = (struct exr_attribute){names[i], "string", (unsigned char *)names[i], (int)strlen(names[i])};
+        attributes[3 + i] =
+            (struct exr_attribute){names[i], "string", (unsigned char *)names[i], (int)strlen(names[i])};
     }
     struct exr_picture picture = {
-        .width = WIDTH, .height = HEIGHT, .x = -3, .y = 8,
-        .channels = &(struct exr_picture_channel){"R", EXR_FLOAT, reference[0], 0}, .channel_count = 1,
-        .compression = EXR_ZIP, .metadata = &(struct exr_metadata){attributes, COUNT_OF(attributes)},
+        .width = WIDTH,
+        .height = HEIGHT,
+        .x = -3,
+        .y = 8,
+        .channels = &(struct exr_picture_channel){"R", EXR_FLOAT, reference[0], 0},
+        .channel_count = 1,
+        .compression = EXR_ZIP,
+        .metadata = &(struct exr_metadata){attributes, COUNT_OF(attributes)},
     };
     assert_ok(exr_write(test_path("metadata.exr"), &picture, &error), error);
 
@@ -187,16 +225,19 @@ static void metadata_is_listed_whole_without_what_describes_storage(void **state
     struct exr_metadata metadata = exr_metadata_copy(&file->parts[0].metadata);
     exr_close(file);
     for (size_t i = 0; i < COUNT_OF(attributes); i++) {
-        const struct exr_attribute *found = exr_metadata_find(&metadata, attributes[i].name, attributes[i].type);
+        const struct exr_attribute *found =
+            exr_metadata_find(&metadata, attributes[i].name, attributes[i].type);
         assert_true((found == NULL) == (i == 2));
-        assert_true(!found || (found->size == attributes[i].size && memcmp(found->value, attributes[i].value, found->size) == 0));
+        assert_true(!found || (found->size == attributes[i].size &&
+                               memcmp(found->value, attributes[i].value, found->size) == 0));
     }
     assert_non_null(exr_metadata_find(&metadata, "pixelAspectRatio", "float"));
     assert_null(exr_metadata_find(&metadata, "dataWindow", "box2i"));
     exr_metadata_free(&metadata);
 }
 
-/* Files large enough for several reads ahead, with chunks that shrink and chunks that are stored as they are. */
+/* Files large enough for several reads ahead, with chunks that shrink and chunks that are stored as they are.
+ */
 static void any_subset_of_seeded_channels_reads_back_in_any_bands(void **state)
 {
     (void)state;
@@ -204,20 +245,26 @@ static void any_subset_of_seeded_channels_reads_back_in_any_bands(void **state)
     static const char *const names[] = {"a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l"};
     struct random random = {1};
     for (int round = 0; round < 40; round++) {
-        int width = round < 5 ? 1 : random_int(&random, 1, 700), height = round < 5 ? 1 : random_int(&random, 1, 70);
+        int width = round < 5 ? 1 : random_int(&random, 1, 700),
+            height = round < 5 ? 1 : random_int(&random, 1, 70);
         int pixels = width * height, count = random_int(&random, 1, COUNT_OF(names));
         uint32_t *noise = memory_zeroed(count * pixels, sizeof *noise);
         for (int i = 0; i < count * pixels; i++)
             noise[i] = (uint32_t)random_bits(&random) & (i % pixels < pixels / 2 ? 0xbbffbbffU : 0x30073007U);
         struct exr_picture_channel channels[COUNT_OF(names)];
         for (int i = 0; i < count; i++)
-            channels[i] = (struct exr_picture_channel){names[i], random_int(&random, EXR_HALF, EXR_FLOAT), noise + i * pixels, 4 * width};
-        struct exr_picture picture = {.width = width, .height = height, .channels = channels, .channel_count = count,
+            channels[i] = (struct exr_picture_channel){names[i], random_int(&random, EXR_HALF, EXR_FLOAT),
+                                                       noise + i * pixels, 4 * width};
+        struct exr_picture picture = {.width = width,
+                                      .height = height,
+                                      .channels = channels,
+                                      .channel_count = count,
                                       .compression = lossless[round % COUNT_OF(lossless)]};
         assert_ok(exr_write(test_path("noise.exr"), &picture, &error), error);
 
         struct exr_file *file = open_path(test_path("noise.exr"));
-        const char *chosen[] = {names[random_int(&random, 0, count - 1)], names[random_int(&random, 0, count - 1)]};
+        const char *chosen[] = {names[random_int(&random, 0, count - 1)],
+                                names[random_int(&random, 0, count - 1)]};
         float *values = decode(file, chosen, 2, random_int(&random, 1, 4));
         for (int i = 0; i < 2 * pixels; i++) {
             const struct exr_picture_channel *channel = &channels[chosen[i / pixels][0] - 'a'];

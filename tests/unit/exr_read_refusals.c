@@ -17,12 +17,14 @@ static bool reads(const char *path)
     struct exr_file *file = exr_open(path, &error);
     bool ok = file != NULL;
     for (int part = 0; ok && part < file->part_count; part++) {
-        struct exr_plane plane = {file->parts[part].channels, malloc(sizeof(float) * file->width * file->height)};
+        struct exr_plane plane = {file->parts[part].channels,
+                                  malloc(sizeof(float) * file->width * file->height)};
         ok = exr_decode(file, &plane, 1, 0, 1, &error);
         free(plane.samples);
     }
     exr_close(file);
-    assert_that(ok || (error.kind == ERROR_INPUT && strstr(error.message, path) == error.message), "%s: %s", path, error.message);
+    assert_that(ok || (error.kind == ERROR_INPUT && strstr(error.message, path) == error.message), "%s: %s",
+                path, error.message);
     return ok;
 }
 
@@ -50,7 +52,8 @@ static const char *save(const uint8_t *bytes, size_t size)
 }
 
 /* Overwrites the start of an attribute's value; `skip` of -4 reaches its size. */
-static void patch(struct bytes *file, const char *name, const char *type, int skip, const void *value, size_t size)
+static void patch(struct bytes *file, const char *name, const char *type, int skip, const void *value,
+                  size_t size)
 {
     char key[64];
     size_t length = snprintf(key, sizeof key, "%s%c%s", name, 0, type) + 1;
@@ -59,7 +62,8 @@ static void patch(struct bytes *file, const char *name, const char *type, int sk
     memcpy(found + length + 4 + skip, value, size);
 }
 
-static void expect_patched(const char *sample, const char *name, const char *type, int skip, const void *value, size_t size, const char *reason)
+static void expect_patched(const char *sample, const char *name, const char *type, int skip,
+                           const void *value, size_t size, const char *reason)
 {
     struct bytes file = load_sample(sample);
     patch(&file, name, type, skip, value, size);
@@ -107,7 +111,8 @@ static void a_file_cut_anywhere_is_refused(void **state)
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
         struct bytes file = load_sample(samples[i]);
         for (int round = 0; round < 60; round++) {
-            size_t size = round == 0 ? file.size - 1 : (size_t)random_int(&random, 0, round % 2 ? 900 : (int)file.size - 1);
+            size_t size = round == 0 ? file.size - 1
+                                     : (size_t)random_int(&random, 0, round % 2 ? 900 : (int)file.size - 1);
             assert_that(!reads(save(file.data, size)), "%s was read from %zu bytes", samples[i], size);
         }
         bytes_free(&file);
@@ -132,7 +137,8 @@ static void impossible_headers_are_refused(void **state)
 {
     (void)state;
     expect_patched("half_zip", "dataWindow", "box2i", 0, INTS(5, 0, 4, 47), "a window runs from (5, 0)");
-    expect_patched("half_zip", "displayWindow", "box2i", 0, INTS(INT32_MIN, 0, INT32_MAX, 47), "a window runs");
+    expect_patched("half_zip", "displayWindow", "box2i", 0, INTS(INT32_MIN, 0, INT32_MAX, 47),
+                   "a window runs");
     expect_patched("half_zip", "dataWindow", "box2i", 0, INTS(0, 0, 62, 47), "do not inflate");
     expect_patched("half_none", "dataWindow", "box2i", 0, INTS(0, 0, 62, 47), "wrong size");
     expect_patched("half_zip", "dataWindow", "box2i", 0, INTS(0, 1, 63, 48), "not where the table says");
@@ -147,7 +153,8 @@ static void impossible_headers_are_refused(void **state)
 static void limits_are_enforced_from_the_header(void **state)
 {
     (void)state;
-    expect_patched("half_zip", "displayWindow", "box2i", 0, INTS(0, 0, PICTURE_MAX_SIDE, 0), "16385x1 is too large");
+    expect_patched("half_zip", "displayWindow", "box2i", 0, INTS(0, 0, PICTURE_MAX_SIDE, 0),
+                   "16385x1 is too large");
     expect_patched("half_zip", "displayWindow", "box2i", 0, INTS(0, 0, 8192, 8191), "8193x8192 is too large");
     expect_patched("half_zip", "dataWindow", "box2i", 0, INTS(0, 0, 99999, 47), "100000x48 is too large");
     expect_patched("tiled_piz", "tiles", "tiledesc", 0, INTS(1 << 20, 1 << 20), "a chunk is too large");
@@ -174,7 +181,8 @@ static void the_channel_limit_is_exact(void **state)
         snprintf(names[i], sizeof names[i], "layer%d.Y", i);
         channels[i] = (struct exr_picture_channel){names[i], EXR_FLOAT, &sample, 0};
     }
-    struct exr_picture picture = {.width = 1, .height = 1, .channels = channels, .channel_count = EXR_MAX_CHANNELS};
+    struct exr_picture picture = {
+        .width = 1, .height = 1, .channels = channels, .channel_count = EXR_MAX_CHANNELS};
     assert_ok(exr_write(test_path("many.exr"), &picture, &error), error);
     assert_ok(reads(test_path("many.exr")), error);
     picture.channel_count++;

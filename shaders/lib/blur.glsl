@@ -1,0 +1,38 @@
+// What the passes of motion blur (blur.h) share.
+#ifndef LIB_BLUR_GLSL
+#define LIB_BLUR_GLSL
+
+#include "shaders/blur.h"
+
+layout(push_constant) uniform push { blur_params params; };
+
+struct guide {
+    vec2 motion;
+    float depth;
+};
+
+uvec4 guide_pack(guide pixel)
+{
+    return uvec4(packHalf2x16(pixel.motion), floatBitsToUint(pixel.depth), 0, 0);
+}
+
+guide guide_unpack(uvec4 texel)
+{
+    return guide(unpackHalf2x16(texel.x), uintBitsToFloat(texel.y));
+}
+
+// The shutter is centred, so a streak runs from minus this to plus this. It is cut to the distance that
+// NeighborMax looks, or its end would show the edges of tiles.
+vec2 half_streak(vec2 motion)
+{
+    vec2 streak = 0.5 * params.shutter * motion;
+    float longest = float(params.reach * params.tile_size);
+    return streak * (longest / max(length(streak), longest));
+}
+
+vec2 faster_of(vec2 first, vec2 second)
+{
+    return dot(second, second) > dot(first, first) ? second : first;
+}
+
+#endif
