@@ -11,6 +11,7 @@ start_feed() {
     mkfifo feed
     env --default-signal=INT "$TAA" resolve - --folder live -o out/####.exr --print-files "$@" \
         <feed >names 2>errors &
+    resolver=$!
     exec {feed}>feed
 }
 
@@ -31,7 +32,7 @@ dump() {
     eventually grep -q 0005 names
     dump 6 16
     exec {feed}>&-
-    wait $!
+    wait "$resolver"
     diff -r whole out
     diff names <(ls out/*)
 }
@@ -47,7 +48,7 @@ dump() {
     holds out 1 9
     dump 11 16
     exec {feed}>&-
-    wait $!
+    wait "$resolver"
     diff -r whole out
 }
 
@@ -55,8 +56,8 @@ dump() {
     start_feed
     dump 1 4
     eventually grep -q 0004 names
-    kill -INT $!
-    wait $! || status=$?
+    kill -INT "$resolver"
+    wait "$resolver" || status=$?
     [[ $status == 130 ]]
     contains "$(<errors)" interrupted
     holds out 1 4
@@ -66,7 +67,7 @@ dump() {
     exits 0 resolve shot -o whole/####.exr
     start_feed --frames 5-6
     dump 1 6
-    wait $!
+    wait "$resolver"
     holds out 5 6
     agrees out whole
 }
@@ -83,7 +84,7 @@ dump() {
     cp -r whole out
     rm out/0012.exr
     exits 0 resolve - --folder shot -o out/####.exr --resume --report report.json < <(log_lines 1 16)
-    json_holds report.json '.shots[0] | .frames_written == 1 and .frames_kept == 15 and .frames_read == 3'
+    json_holds report.json '.shots[0] | .frames.written == 1 and .frames.kept == 15 and .frames.read == 3'
     diff -r whole out
 }
 

@@ -27,9 +27,9 @@ parts_match_the_whole() {
 
 @test "a range reads back to its cut, or its window, and no further" {
     exits 0 resolve shot -o out/####.exr --frames 13-14 --report report.json
-    json_holds report.json '.shots[0] | .frames_read == 5 and .frames_written == 2'
+    json_holds report.json '.shots[0] | .frames.read == 5 and .frames.written == 2'
     exits 0 resolve shot -o out/####.exr --frames 5 --report report.json "${OFFLINE[@]}"
-    json_holds report.json '.shots[0] | .frames_read == 5 and .frames_written == 1'
+    json_holds report.json '.shots[0] | .frames.read == 5 and .frames.written == 1'
 }
 
 @test "bytes do not depend on the thread count" {
@@ -67,7 +67,7 @@ parts_match_the_whole() {
 @test "--preroll replays only so many frames, and is exact where it reaches the cut" {
     exits 0 resolve shot -o whole/####.exr
     exits 0 resolve shot -o short/####.exr --frames 8 --preroll 2 --report report.json
-    json_holds report.json '.shots[0].frames_read == 3'
+    json_holds report.json '.shots[0].frames.read == 3'
     run ! idiff -fail 0 -warn 0 short/0008.exr whole/0008.exr
     exits 0 resolve shot -o long/####.exr --frames 13-16 --preroll 5
     agrees long whole

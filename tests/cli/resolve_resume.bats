@@ -25,7 +25,7 @@ frames() { seq -f %04g.exr "$1" "$2"; }
     redoes "0004.exr 0007.exr 0012.exr 0013.exr"
     [[ $(stat -c %i out/0002.exr) == "$before" ]]
     exits 0 resolve shot -o out/####.exr --resume --report report.json --print-files
-    json_holds report.json '.shots[0] | .frames_kept == 16 and .frames_read == 0'
+    json_holds report.json '.shots[0] | .frames.kept == 16 and .frames.read == 0'
     diff <(echo "$output") <(ls out/*)
 }
 

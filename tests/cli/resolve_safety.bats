@@ -79,16 +79,18 @@ load shots
 }
 
 @test "a closed pipe ends the run quietly" {
-    "$TAA" resolve shot -o - --format gbrpf32le --scale 3 "${OFFLINE[@]}" --quiet 2>errors | head -c 10 >start
+    panning_capture long 40 # more than the pipe holds
+    "$TAA" resolve long -o - --format gbrpf32le --quiet 2>errors | head -c 10 >start
     [[ $(stat -c %s start) == 10 && ! -s errors ]]
 }
 
 @test "SIGINT ends a run whose reader has stalled" {
+    panning_capture long 60
     mkfifo stalled
     exec {reader}<>stalled
-    env --default-signal=INT "$TAA" resolve shot -o - --format gbrpf32le -o out/####.exr --scale 3 \
-        "${OFFLINE[@]}" >stalled 2>errors &
-    eventually test -e out/0004.exr
+    env --default-signal=INT "$TAA" resolve long -o - --format gbrpf32le -o out/####.exr \
+        >stalled 2>errors &
+    eventually test -e out/0032.exr # about as many frames as fill the pipe
     kill -INT $!
     wait $! || status=$?
     exec {reader}<&-
