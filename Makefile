@@ -8,8 +8,8 @@ BUILD_PACKAGES := gcc g++ make pkg-config glslc libvulkan-dev libvulkan-volk-dev
 	mesa-vulkan-drivers libpng-dev libtinyexr-dev libopenexr-dev libcjson-dev libdeflate-dev \
 	libisal-dev zlib1g-dev libxxhash-dev
 CHECK_PACKAGES := libcmocka-dev bats vulkan-validationlayers jq ffmpeg pngcheck openimageio-tools \
-	libxml2-utils python3 python3-numpy python3-openimageio
-LINT_PACKAGES := clang-format clang-tidy spirv-tools shellcheck mandoc flake8 mypy
+	libxml2-utils mandoc python3 python3-numpy python3-openimageio
+LINT_PACKAGES := clang-format clang-tidy spirv-tools shellcheck flake8 mypy
 # For the checks that stay outside `make check`; each is named after its goal.
 PACKAGES_check := $(CHECK_PACKAGES)
 PACKAGES_check-shared := $(CHECK_PACKAGES) python3-skimage

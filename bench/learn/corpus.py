@@ -47,7 +47,7 @@ def render(recipe: Recipe) -> None:
     recipe.path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=recipe.path.parent) as folder:
         options = {"size": "{}x{}".format(*recipe.size), "frames": recipe.frames, "seed": recipe.seed,
-                   "phases": choice.choice([8, 8, 16, 16, 16, 32, 64]), "truth-scale": recipe.scale,
+                   "jitter-phases": choice.choice([8, 8, 16, 16, 16, 32, 64]), "truth-scale": recipe.scale,
                    "truth-samples": round(recipe.samples / recipe.scale ** 2), "exr-compression": "none", "threads": 2}
         flags = [f"--{name}={value}" for name, value in options.items()]
         subprocess.run([recipe.taa, "synth", recipe.scene, "-o", folder, "--quiet", *flags], check=True)
