@@ -27,7 +27,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--captures", type=int, default=240)
     parser.add_argument("--size", type=int, nargs=2, default=[384, 216])
     parser.add_argument("--frames", type=int, default=32)
-    parser.add_argument("--samples", type=int, default=144, help="of each pixel of truth")
+    parser.add_argument("--samples", type=int, default=128, help="of each pixel of truth")
     parser.add_argument("--minutes", type=float, default=5)
     parser.add_argument("--rate", type=float, default=4e-3)
     parser.add_argument("--batch", type=int, default=48, help="streams or patches")

@@ -48,8 +48,9 @@ def render(recipe: Recipe) -> None:
     with tempfile.TemporaryDirectory(dir=recipe.path.parent) as folder:
         options = {"size": "{}x{}".format(*recipe.size), "frames": recipe.frames, "seed": recipe.seed,
                    "jitter-phases": choice.choice([8, 8, 16, 16, 16, 32, 64]), "truth-scale": recipe.scale,
-                   "truth-samples": round(recipe.samples / recipe.scale ** 2), "exr-compression": "none", "threads": 2}
-        flags = [f"--{name}={value}" for name, value in options.items()]
+                   "truth-samples": 8 * max(round(recipe.samples / recipe.scale ** 2 / 8), 1),
+                   "exr-compression": "none", "threads": 2}
+        flags = [f"--{name}={value}" for name, value in options.items()] + ["--no-normal", "--no-overlay"]
         subprocess.run([recipe.taa, "synth", recipe.scene, "-o", folder, "--quiet", *flags], check=True)
         arrays = capture.read(Path(folder))
         if choice.random() < 0.06:  # engines leave noise in shadows and reflections for TAA to average
