@@ -57,19 +57,27 @@ static bool has_native_names(const struct capture *capture)
     return true;
 }
 
+/* What was guessed from names other than the native ones gets a line, so that a wrong guess can be seen. */
 static void report_buffers(const struct capture *capture, const struct buffer_source *sources)
 {
-    enum log_level found_level = has_native_names(capture) ? LOG_DETAIL : LOG_NOTE;
+    struct error guessed = {0};
     for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
         if (!capture_has(capture, buffer))
             continue;
-        char *pattern = pattern_text(&capture->files[capture->buffers[buffer].file].pattern);
+        const struct capture_buffer *found = &capture->buffers[buffer];
+        char *pattern = pattern_text(&capture->files[found->file].pattern);
         char *channels = capture_channel_names(capture, buffer);
-        log_print(sources[buffer].pattern ? LOG_DETAIL : found_level, "%s is %s in %s", BUFFER_NAMES[buffer],
-                  channels, pattern);
+        log_print(LOG_DETAIL, "%s is %s in %s", BUFFER_NAMES[buffer], channels, pattern);
+        const char *place = buffer > 0 && found->file == 0 ? found->planes[0].channel : basename(pattern);
+        const char *dot = place == found->planes[0].channel ? strrchr(place, '.') : NULL;
+        if (!buffer_source_is_given(&sources[buffer]))
+            error_append(&guessed, "%s%s in %.*s", *guessed.message ? ", " : "", BUFFER_NAMES[buffer],
+                         (int)(dot ? (size_t)(dot - place) : strlen(place)), place);
         free(channels);
         free(pattern);
     }
+    if (*guessed.message && !has_native_names(capture))
+        log_print(LOG_NOTE, "found %s", guessed.message);
 }
 
 static bool settle_convention(struct capture *capture, const struct camera_log *log,

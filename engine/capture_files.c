@@ -336,6 +336,10 @@ static bool require_buffer(const struct search *search, enum buffer buffer, stru
         buffer_append_channels(error, search->headers[0]);
     }
     append_folder_contents(search, error);
+    if (buffer == BUFFER_COLOUR) {
+        error_append(error, "; name the files with --%s PATTERN", name);
+        return false;
+    }
     error_append(error, "; name it with --%s PATTERN, --%s-layer NAME or --%s-channels NAMES", name, name,
                  name);
     return false;

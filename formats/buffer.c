@@ -311,17 +311,21 @@ static bool choose_layer(struct buffer_channels *found, const struct choice *cho
 
 void buffer_append_channels(struct error *error, const struct exr_file *file)
 {
-    enum {
-        LISTED = 40
-    };
-    for (int i = 0; i < MIN(file->channel_count, LISTED); i++) {
-        const struct exr_channel *channel = &file->channels[i];
-        const char *part = file->part_count > 1 && !layer_of(channel).length ? channel->part->name : "";
-        error_append(error, "%s%.40s%s%.40s", i ? ", " : " (has ", part, *part ? "." : "", channel->name);
+    /* Leaves the message room for its remedy. */
+    size_t room = strlen(error->message) + sizeof error->message / 2;
+    int listed = 0;
+    for (; listed < file->channel_count && strlen(error->message) < room; listed++) {
+        const struct exr_channel *channel = &file->channels[listed];
+        struct layer layer = layer_of(channel), named = file->part_count > 1 ? with_part_name(layer) : layer;
+        if (named.length && listed > 0 && is_in_layer(channel - 1, layer))
+            error_append(error, "/%s", short_name(channel));
+        else
+            error_append(error, "%s%.*s%s%s", listed ? ", " : " (has ", (int)named.length, named.prefix,
+                         named.length ? "." : "", short_name(channel));
     }
-    if (file->channel_count > LISTED)
-        error_append(error, " and %d more", file->channel_count - LISTED);
-    error_append(error, file->channel_count ? ")" : " (has none)");
+    if (listed < file->channel_count)
+        error_append(error, " and %d more", file->channel_count - listed);
+    error_append(error, listed ? ")" : " (has none)");
 }
 
 static bool take_whole_names(struct buffer_channels *found, const struct exr_file *file, const char *names)

@@ -37,6 +37,9 @@ const struct convention_field_info CONVENTION_FIELDS[CONVENTION_FIELD_COUNT] = {
     [CONVENTION_MOTION_JITTER] =
         CHOICE(motion_jitter, "motion-jitter", "Whether motion has the two frames' jitter in it", "excluded",
                "included"),
+    [CONVENTION_MOTION_ZOOM] =
+        CHOICE(motion_zoom, "motion-zoom", "Whether motion has changes of focal length and lens shift in it",
+               "included", "excluded"),
     [CONVENTION_MOTION_SCALE] = NUMBER(motion_scale, "motion-scale", CONVENTION_PAIR, "X,Y",
                                        "Multiplies stored motion, after the bias"),
     [CONVENTION_MOTION_BIAS] =

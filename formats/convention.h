@@ -31,6 +31,10 @@ enum {
     MOTION_JITTER_INCLUDED /* in pixels: stored = motion + this frame's jitter - the previous frame's */
 };
 enum {
+    MOTION_ZOOM_INCLUDED,
+    MOTION_ZOOM_EXCLUDED /* the previous position is given as this frame's projection would show it */
+};
+enum {
     ENCODING_PLAIN,
     ENCODING_UNREAL,     /* stored = value * 0.2495 + 32767 / 65535 */
     ENCODING_UNREAL_SQRT /* the same, of sign(value) * sqrt(2 |value|) */
@@ -71,6 +75,7 @@ enum convention_field {
     CONVENTION_MOTION_DIRECTION,
     CONVENTION_MOTION_Y,
     CONVENTION_MOTION_JITTER,
+    CONVENTION_MOTION_ZOOM,
     CONVENTION_MOTION_SCALE,
     CONVENTION_MOTION_BIAS,
     CONVENTION_MOTION_ENCODING,
@@ -102,7 +107,7 @@ enum convention_origin {
 };
 
 struct convention {
-    int motion_source, motion_unit, motion_direction, motion_y, motion_jitter;
+    int motion_source, motion_unit, motion_direction, motion_y, motion_jitter, motion_zoom;
     float motion_scale[2], motion_bias[2]; /* value = (stored - bias) * scale, before all else */
     int motion_encoding, motion_unwritten;
 
