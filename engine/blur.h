@@ -27,7 +27,8 @@ struct blurred {
     const struct gpu_image *colour; /* rgba32f; the source itself where nothing was to be done */
 
     /* rgba32f, a texel for each tile of tile_size output pixels, whatever the shutter. xy is the fastest
-     * motion, in output pixels a frame, of the tile and of the tiles whose streaks reach it. */
+     * motion, in output pixels a frame, of the tile and of the tiles whose streaks reach it; zw is the
+     * motion that goes farthest across that one. */
     const struct gpu_image *tile_max, *neighbour_max;
 };
 

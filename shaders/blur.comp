@@ -2,7 +2,7 @@
 // The reconstruction filter of motion blur, after McGuire et al. 2012, "A Reconstruction Filter for
 // Plausible Motion Blur". A pixel is built from two layers, each weighted by the time it is in view:
 //   1. its own surface and what lies behind it, averaged along its own streak;
-//   2. nearer surfaces that sweep over it, found along the fastest streak around (NeighborMax).
+//   2. nearer surfaces that sweep over it, found along the two streaks that NeighborMax gives.
 // Where everything moves alike, that is exactly the average over the shutter, whatever the depth.
 
 #include "shaders/lib/blur.glsl"
@@ -76,45 +76,41 @@ walk walk_along(vec2 streak, ivec2 pixel)
     return walk(streak / radius, radius, steps, stride, steps < needed ? dither * stride : 0.0);
 }
 
-ivec2 walk_offset(walk path, float along)
-{
-    return ivec2(roundEven(along * path.direction));
-}
+// Weighted sums of differences from the pixel's own colour, so that a flat colour stays exactly as it is.
+struct layers {
+    vec4 own, front;
+    float own_weight, front_coverage;
+};
 
-// Sums are of differences from the pixel's own colour, so that a flat colour stays exactly as it is.
-vec4 own_layer(ivec2 pixel, surface own)
+// Walks along `streak` for either layer or both. Surfaces in front that move more nearly along `other_way`
+// are left to the walk in that direction.
+void gather(inout layers sums, ivec2 pixel, surface own, vec2 streak, bool for_own, bool for_front, vec2 other_way)
 {
-    if (length(own.streak) < SHORTEST_HALF_STREAK)
-        return vec4(0.0);
+    if (length(streak) < SHORTEST_HALF_STREAK)
+        return;
 
-    walk path = walk_along(own.streak, pixel);
-    vec4 sum = vec4(0.0);
-    float total = 1e-6; // of the pixel itself, should every tap be hidden
-    for (int i = -path.steps; i <= path.steps; i++) {
-        float along = path.start + float(i) * path.stride;
-        surface tap = surface_at(pixel + walk_offset(path, along));
-        float weight = time_covering(path.radius, along) * (1.0 - occlusion(own, tap));
-        sum += weight * (tap.colour - own.colour);
-        total += weight;
-    }
-    return sum / total;
-}
-
-vec4 lay_occluders_over(vec4 below, ivec2 pixel, surface own, vec2 fastest)
-{
-    walk path = walk_along(fastest, pixel);
+    walk path = walk_along(streak, pixel);
     vec2 onto_path = path.direction / dot(path.direction, path.direction);
-    vec4 sum = vec4(0.0);
-    float coverage = 0.0;
+    vec2 this_way = normalize(streak);
     for (int i = -path.steps; i <= path.steps; i++) {
         float along = path.start + float(i) * path.stride;
-        surface tap = surface_at(pixel + walk_offset(path, along));
-        float radius = abs(dot(tap.streak, onto_path));
-        float weight = path.stride * time_covering(radius, along) * occlusion(own, tap);
-        sum += weight * (tap.colour - own.colour);
-        coverage += weight;
+        surface tap = surface_at(pixel + ivec2(roundEven(along * path.direction)));
+        float in_front = occlusion(own, tap);
+
+        float weight = for_own ? time_covering(path.radius, along) * (1.0 - in_front) : 0.0;
+        sums.own += weight * (tap.colour - own.colour);
+        sums.own_weight += weight;
+
+        bool counts = for_front && abs(dot(tap.streak, this_way)) >= abs(dot(tap.streak, other_way));
+        float coverage = counts ? path.stride * time_covering(abs(dot(tap.streak, onto_path)), along) * in_front : 0.0;
+        sums.front += coverage * (tap.colour - own.colour);
+        sums.front_coverage += coverage;
     }
-    return sum / max(coverage, 1.0) + below * max(1.0 - coverage, 0.0);
+}
+
+vec2 way_of(vec2 streak)
+{
+    return length(streak) < SHORTEST_HALF_STREAK ? vec2(0.0) : normalize(streak);
 }
 
 void main()
@@ -124,9 +120,16 @@ void main()
         return;
 
     surface own = surface_at(pixel);
-    vec2 fastest = half_streak(imageLoad(neighbour_max, pixel / params.tile_size).xy);
-    vec4 change = vec4(0.0);
-    if (length(fastest) >= SHORTEST_HALF_STREAK)
-        change = lay_occluders_over(own_layer(pixel, own), pixel, own, fastest);
-    imageStore(target, pixel, own.colour + change);
+    vec4 around = imageLoad(neighbour_max, pixel / params.tile_size);
+    vec2 fastest = half_streak(around.xy), across = half_streak(around.zw);
+
+    // Most pixels move much like the fastest near them, and then one walk serves both layers.
+    bool is_fastest = distance(own.streak, fastest) < 0.5 * SAME_STREAK * length(fastest);
+    layers sums = layers(vec4(0.0), vec4(0.0), 1e-6, 0.0); // the pixel itself, should every tap be hidden
+    gather(sums, pixel, own, own.streak, true, is_fastest, way_of(across));
+    gather(sums, pixel, own, is_fastest ? vec2(0.0) : fastest, false, true, way_of(across));
+    gather(sums, pixel, own, across, false, true, way_of(fastest));
+
+    vec4 behind = sums.own / sums.own_weight * max(1.0 - sums.front_coverage, 0.0);
+    imageStore(target, pixel, own.colour + behind + sums.front / max(sums.front_coverage, 1.0));
 }

@@ -21,5 +21,10 @@ void main()
     for (int y = first.y; y < end.y; y++)
         for (int x = first.x; x < end.x; x++)
             fastest = faster_of(fastest, guide_unpack(imageLoad(guides, ivec2(x, y))).motion);
-    imageStore(tile_max, tile, vec4(fastest, 0.0, 0.0));
+
+    vec2 across = vec2(0.0);
+    for (int y = first.y; y < end.y; y++)
+        for (int x = first.x; x < end.x; x++)
+            across = farther_across(across, guide_unpack(imageLoad(guides, ivec2(x, y))).motion, fastest);
+    imageStore(tile_max, tile, vec4(fastest, across));
 }

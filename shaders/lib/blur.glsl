@@ -35,4 +35,18 @@ vec2 faster_of(vec2 first, vec2 second)
     return dot(second, second) > dot(first, first) ? second : first;
 }
 
+// The area that two vectors span: 0 where they lie along one line.
+float span(vec2 first, vec2 second)
+{
+    return abs(first.x * second.y - first.y * second.x);
+}
+
+// One direction a tile would miss a figure that jumps while the camera pans. So tiles also keep the motion
+// that goes farthest across their fastest, of those at more than 15 degrees to it.
+vec2 farther_across(vec2 best, vec2 candidate, vec2 fastest)
+{
+    float least = max(span(best, fastest), 0.26 * length(candidate) * length(fastest));
+    return span(candidate, fastest) > least ? candidate : best;
+}
+
 #endif
