@@ -1,13 +1,9 @@
-/* Pictures painted on the CPU: the texture with its mipmaps, and the overlay. */
+#include "engine/synth/paint.h"
+
 #include <stdio.h>
 #include <string.h>
 
 #include "engine/synth/build.h"
-
-struct canvas {
-    uint8_t (*pixels)[4];
-    int width, height;
-};
 
 static uint8_t to_byte(double value)
 {
@@ -36,8 +32,7 @@ static void paint_stroke(struct canvas canvas, struct stroke stroke, double radi
     }
 }
 
-/* A negative height suits a canvas whose rows go down. */
-static void paint_text(struct canvas canvas, const char *text, struct vector centre, double height, int first)
+void paint_text(struct canvas canvas, const char *text, struct vector centre, double height, int first)
 {
     struct stroke strokes[FONT_MAX_STROKES];
     int count = font_strokes(text, fabs(height), strokes);
@@ -124,7 +119,7 @@ static void make_mipmaps(uint8_t (*fine)[4])
     }
 }
 
-void scene_paint_texture(const struct scene *scene, uint8_t (*texels)[4])
+void paint_texture(const struct scene *scene, uint8_t (*texels)[4])
 {
     struct random random = {scene->seed};
     uint64_t cloud_seed = random_bits(&random), cell_seed = random_bits(&random);
@@ -143,7 +138,7 @@ void scene_paint_texture(const struct scene *scene, uint8_t (*texels)[4])
     make_mipmaps(texels);
 }
 
-void scene_paint_overlay(const struct scene *scene, uint8_t (*pixels)[4], int width, int height)
+void paint_overlay(const struct scene *scene, uint8_t (*pixels)[4], int width, int height)
 {
     const struct canvas canvas = {pixels, width, height};
     memset(pixels, 0, sizeof *pixels * width * height);

@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "engine/synth/paint.h"
 #include "gpu/raster.h"
 #include "shaders/synth_shade.h"
 #include "shaders/synth_velocity.h"
@@ -131,14 +132,14 @@ static bool upload_scene(struct renderer *renderer, struct gpu *gpu, struct erro
         char *bytes = staging->mapped;
         memcpy(bytes, renderer->scene->vertices, vertices->size);
         memcpy(bytes + materials_at, renderer->scene->materials, renderer->materials->size);
-        scene_paint_texture(renderer->scene, (uint8_t(*)[4])(bytes + texture_at));
+        paint_texture(renderer->scene, (uint8_t(*)[4])(bytes + texture_at));
         gpu_begin(commands);
         gpu_copy_buffer(commands, staging, 0, vertices, 0, vertices->size);
         gpu_copy_buffer(commands, staging, materials_at, renderer->materials, 0, renderer->materials->size);
         gpu_copy_buffer(commands, staging, texture_at, renderer->texture, 0, renderer->texture->size);
         if (overlay) {
-            scene_paint_overlay(renderer->scene, (uint8_t(*)[4])(bytes + overlay_at), overlay->shape.width,
-                                overlay->shape.height);
+            paint_overlay(renderer->scene, (uint8_t(*)[4])(bytes + overlay_at), overlay->shape.width,
+                          overlay->shape.height);
             gpu_copy_to_image(commands, staging, overlay_at, overlay, 0);
         }
     }

@@ -133,14 +133,3 @@ struct matrix viewpoint_to_clip(struct viewpoint viewpoint, double aspect);
 
 struct synth_frame scene_lighting(const struct scene *scene, const struct moment *moment,
                                   const struct synth_joint_pair *joints, ivec2 size, int shadow_size);
-
-/* ---- Pictures that go with it: RGBA8 ---- */
-
-enum {
-    TEXTURE_TEXELS = (TEXTURE_SIZE * TEXTURE_SIZE * 4 - 1) / 3
-};
-
-void scene_paint_texture(const struct scene *scene, uint8_t (*texels)[4]);
-
-/* A premultiplied head-up display. */
-void scene_paint_overlay(const struct scene *scene, uint8_t (*pixels)[4], int width, int height);
