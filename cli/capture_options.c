@@ -49,12 +49,12 @@ const struct option *capture_file_options(void)
 static bool parse_convention(const struct option *option, const char *text, void *field, struct error *error)
 {
     struct convention trial = CONVENTION_DEFAULTS;
-    *(const char **)field = text;
-    for (int i = 0; i < CONVENTION_FIELD_COUNT; i++) {
-        if (option->name == CONVENTION_FIELDS[i].name)
-            return convention_set(&trial, i, text, ORIGIN_FLAG, error);
-    }
-    return convention_set_engine(&trial, text, ORIGIN_FLAG, error);
+    int index = 0;
+    while (index < CONVENTION_FIELD_COUNT && option->name != CONVENTION_FIELDS[index].name)
+        index++;
+    bool ok = index < CONVENTION_FIELD_COUNT ? convention_set(&trial, index, text, ORIGIN_FLAG, error)
+                                             : convention_set_engine(&trial, text, ORIGIN_FLAG, error);
+    return ok && OPTION_TYPE_TEXT.parse(option, text, field, error);
 }
 
 static char *print_convention(const struct option *option, const void *field)

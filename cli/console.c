@@ -177,41 +177,49 @@ static void describe_progress(char *text, size_t size, int done, int total, doub
         snprintf(text + used, size - used, ", %d:%02d left", left / 60, left % 60);
 }
 
+/* The label made harmless, in at most `room` bytes and so in at most as many columns. */
+static int write_label(FILE *line, const char *label, int room)
+{
+    char *safe = NULL;
+    size_t length = 0;
+    FILE *stream = room > 0 ? open_memstream(&safe, &length) : NULL;
+    if (!stream)
+        return 0;
+    write_harmless(stream, label, label);
+    fclose(stream);
+    length = MIN(length, (size_t)room);
+    while ((safe[length] & 0xc0) == 0x80) /* not inside a character */
+        length--;
+    int used = fprintf(line, "%.*s ", (int)length, safe);
+    free(safe);
+    return used;
+}
+
 /* The line must stay short of the terminal's width, since one that wraps cannot be erased. */
 static void draw_bar(const char *label, const char *figures, int done, int total)
 {
     enum {
-        LONGEST_LABEL = 28,
-        LONGEST_BAR = 30,
-        ROOM_FOR_FIGURES = 48
+        LONGEST_LABEL = 60,
+        SHORTEST_BAR = 10,
+        LONGEST_BAR = 40,
+        FRAME_OF_BAR = 3,
+        ROOM_FOR_FIGURES = 45, /* fixed, so that the bar keeps its length as they change */
     };
     FILE *line = fmemopen(console.bar, sizeof console.bar, "w");
     if (!line)
         return;
     int width = console_width(stderr) - 1;
-    /* No character is wider than its bytes. One that the cut splits is dropped. */
-    char *safe_label = NULL;
-    size_t label_length = 0;
-    FILE *label_stream = open_memstream(&safe_label, &label_length);
-    if (label_stream) {
-        write_harmless(label_stream, label, label);
-        fclose(label_stream);
-        label_length = MIN(label_length, (size_t)CLAMP(width - ROOM_FOR_FIGURES, 0, LONGEST_LABEL));
-        while ((safe_label[label_length] & 0xc0) == 0x80)
-            label_length--;
-        if (label_length)
-            width -= fprintf(line, "%.*s ", (int)label_length, safe_label);
-        free(safe_label);
-    }
-    int cells = MIN(width - ROOM_FOR_FIGURES, LONGEST_BAR);
-    if (total && cells >= 5) {
+    int spare = width - ROOM_FOR_FIGURES - FRAME_OF_BAR;
+    int used = write_label(line, label, MIN(spare - SHORTEST_BAR - 1, LONGEST_LABEL));
+    int cells = MIN(spare - used, LONGEST_BAR);
+    if (total && cells >= SHORTEST_BAR) {
         fputc('[', line);
         for (int cell = 0; cell < cells; cell++)
-            fputc((int64_t)cell * total < (int64_t)done * cells ? '#' : '.', line);
+            fputc((int64_t)(cell + 1) * total <= (int64_t)done * cells ? '#' : '.', line);
         fputs("] ", line);
-        width -= cells + 3;
+        used += cells + FRAME_OF_BAR;
     }
-    fprintf(line, "%.*s", MAX(width, 0), figures);
+    fprintf(line, "%.*s", width - used, figures);
     fclose(line);
     fprintf(stderr, "\r%s\033[K", console.bar);
     fflush(stderr);

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "cli/capture_options.h"
@@ -162,7 +163,9 @@ static const char *display_output(const void *settings)
 {
     unsigned linear =
         1U << OUTPUT_EXR | 1U << OUTPUT_PLANAR_FLOAT | 1U << OUTPUT_PLANAR_FLOAT_ALPHA | 1U << OUTPUT_FLOAT;
-    return writes(settings, ~linear) ? NULL : "a PNG, Y4M or raw integer output (floats stay scene-linear)";
+    struct resolve_request pictures = *(const struct resolve_request *)settings;
+    memset(pictures.debug_outputs, 0, sizeof pictures.debug_outputs); /* they have a fixed scale */
+    return writes(&pictures, ~linear) ? NULL : "a PNG, Y4M or raw integer output (floats stay scene-linear)";
 }
 
 /* ---- The rows ---- */

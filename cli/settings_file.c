@@ -89,14 +89,23 @@ static bool take_settings(struct invocation *invocation, const cJSON *settings, 
     return true;
 }
 
+/* Like any value, it may be in quotes or left out. */
+static bool has_known_version(const cJSON *root)
+{
+    const cJSON *version = cJSON_GetObjectItemCaseSensitive(root, "version");
+    if (!version)
+        return true;
+    return (cJSON_IsString(version) ? strtod(version->valuestring, NULL) : cJSON_GetNumberValue(version)) ==
+           SETTINGS_FILE_VERSION;
+}
+
 static bool take_file(struct invocation *invocation, const cJSON *root, struct error *error)
 {
     if (!cJSON_IsObject(root))
         return FAIL(error, ERROR_INPUT, "expected an object, such as {\"version\": 1, \"threads\": 4}");
-    const cJSON *version = cJSON_GetObjectItemCaseSensitive(root, "version");
-    if (version && cJSON_GetNumberValue(version) != SETTINGS_FILE_VERSION)
-        return FAIL(error, ERROR_INPUT, "taa %s reads only settings whose \"version\" is the number %d",
-                    TAA_VERSION, SETTINGS_FILE_VERSION);
+    if (!has_known_version(root))
+        return FAIL(error, ERROR_INPUT, "taa %s reads only settings whose \"version\" is %d", TAA_VERSION,
+                    SETTINGS_FILE_VERSION);
 
     const cJSON *settings = cJSON_GetObjectItemCaseSensitive(root, "settings");
     const char *command = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(root, "command"));

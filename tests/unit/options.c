@@ -105,7 +105,8 @@ static void flags_override_the_file_which_overrides_the_preset(void **state)
     (void)state;
     struct invocation invocation;
     struct error error;
-    const char *file = "\xef\xbb\xbf{\"count\": 6, \"blur_amount\": \"0.75\", \"--preset\": \"plain\",\r\n"
+    const char *file = "\xef\xbb\xbf{\"version\": \"1\", \"count\": 6, \"blur_amount\": \"0.75\", "
+                       "\"--preset\": \"plain\",\r\n"
                        "\"name\": null, \"output\": [\"a\", \"b\"], \"inputs\": \"in\"}";
     assert_ok(parse(&invocation, "--count 7 -o c", file, &error), error);
     const struct toy *toy = invocation.settings;
@@ -148,7 +149,7 @@ static void refusals_name_the_cause(void **state)
         {"-qv", NULL, "not both"},
         {"a b c", NULL, "unexpected argument \"c\""},
         {"", "[]", "expected an object"},
-        {"", "{\"version\": 2}", "is the number 1"},
+        {"", "{\"version\": 2}", "\"version\" is 1"},
         {"", "{\"cont\": 2}", "toy.json: unknown option cont; did you mean count?"},
         {"", "{\"count\": 2, \"count\": 3}", "count is set twice"},
         {"--count 1", "{\"count\": 20}", "toy.json: count: \"20\" is out of range"},
