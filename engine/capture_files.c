@@ -47,10 +47,13 @@ static struct candidate describe(struct sequence *sequence, const char *folder)
     const char *prefix = sequence->pattern.prefix;
     char *inside = capture_join(folder, "");
     prefix = strncmp(prefix, inside, strlen(inside)) == 0 ? prefix + strlen(inside) : basename(prefix);
-    char *name = memory_printf("%s %s", prefix, sequence->pattern.suffix);
-    char *extension = strrchr(name, '.');
+    /* The file's name without its extension, then its subfolder's, last because there it counts most. */
+    char *file = memory_printf("%s %s", basename(prefix), sequence->pattern.suffix),
+         *extension = strrchr(file, '.');
     if (extension)
         *extension = '\0';
+    char *name = memory_printf("%s %.*s", file, (int)(basename(prefix) - prefix), prefix);
+    free(file);
     struct candidate candidate = {.sequence = sequence, .stem = buffer_name_stem(name)};
     candidate.buffer = buffer_named_by(name, &candidate.rank);
     free(name);

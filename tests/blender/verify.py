@@ -1,7 +1,7 @@
 """Checks a capture against its own pixels, without taa: verify.py FOLDER
 
-On a scene where only the camera moves, the vectors must be those that depth and the log's matrices give.
-And a point's position, from depth, jitter and matrices, must lie on the floor or be the same in every frame.
+Points rebuilt from depth, jitter and matrices must lie on scene.py's floor and wall. Where only the camera
+moves, the vectors must be those that the matrices give, with the lens held still.
 """
 import json
 import sys
@@ -43,19 +43,22 @@ for previous, entry in zip(entries, entries[1:]):
     depth, motion, normal = layers[..., 0], layers[..., 1:3] * [1, -1], layers[..., 3:]
     points = world_points(entry, depth, entry["jitter"])
 
-    # A plane that is slanted on both axes of the picture shows an error in either component of the jitter:
-    # the error is measured in pixels, as the jitter that would put the points back on their planes.
+    # The error is measured in pixels, as the further jitter that would put the points on their planes.
+    floor = normal[..., 2] > 0.999
+    wall = (points[..., 1] > 2.5) & (abs(normal[..., 2]) < 0.01) & (depth < 1e9)
     rows, offsets = [], []
-    for origin, is_on in (((0, 0, 0), normal[..., 2] > 0.999), ((0.5, 4, 1), (points[..., 1] > 2.5) & (abs(normal[..., 2]) < 0.01) & (depth < 1e9))):
+    for origin, is_on in (((0, 0, 0), floor), ((0.5, 4, 1), wall)):
         def distance(jitter):
             return np.sum((world_points(entry, depth, jitter)[..., :3] - origin) * normal, -1)[is_on]
         here = distance(entry["jitter"])
         rows.append(np.stack([distance(np.add(entry["jitter"], step)) - here for step in np.eye(2)], -1))
         offsets.append(here)
-    jitter_error = np.abs(np.linalg.lstsq(np.concatenate(rows), np.concatenate(offsets), rcond=None)[0]).max()
+    slopes = np.concatenate(rows)
+    assert np.linalg.matrix_rank(slopes, 1e-3) == 2
+    jitter_error = np.abs(np.linalg.lstsq(slopes, np.concatenate(offsets), rcond=None)[0]).max()
 
     solid = depth < 1e9
-    expected = pixels(previous, points) - pixels(entry, points)
+    expected = pixels({**entry, "view": previous["view"]}, points) - pixels(entry, points)
     motion_error = 0 if entry.get("cut") else np.abs(motion - expected)[solid].max()
     print(f"frame {entry['frame']}: jitter off by {jitter_error:.4f} px, motion by {motion_error:.4f} px")
     if not (jitter_error < 0.02 and motion_error < 0.02 and solid.mean() > 0.3):
