@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "formats/png_read_rows.h"
 
 struct png_reader {
     struct png_file file; /* first, so that a pointer to it is a pointer to the reader */
@@ -15,6 +16,7 @@ struct png_reader {
     png_structp png;
     png_infop info;
     int passes;
+    bool is_plain; /* stored as whole rows of RGB or RGBA, so that nothing needs expanding */
     unsigned char *rows;
     struct error *error; /* of the call in progress */
 };
@@ -65,9 +67,12 @@ static bool read_header(struct png_reader *reader, struct error *error)
     if (!picture_check_size(png_get_image_width(png, info), png_get_image_height(png, info), error))
         return FAIL_WITHIN(error, "%s", reader->file.path);
 
+    int type = png_get_color_type(png, info);
+    reader->is_plain = (type == PNG_COLOR_TYPE_RGB || type == PNG_COLOR_TYPE_RGB_ALPHA) &&
+                       !png_get_valid(png, info, PNG_INFO_tRNS) &&
+                       png_get_interlace_type(png, info) == PNG_INTERLACE_NONE;
     png_set_expand(png);
     png_set_gray_to_rgb(png);
-    png_set_swap(png);
     reader->passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
     reader->file.width = (int)png_get_image_width(png, info);
@@ -99,27 +104,45 @@ void png_file_close(struct png_file *file)
     free(reader);
 }
 
-static inline void split_samples(const unsigned char *pixels, int channels, size_t sample_size, size_t width,
-                                 void *const planes[4], int y)
+static void split_row(const struct png_file *file, const unsigned char *pixels, void *const planes[4], int y)
 {
-    for (int channel = 0; channel < channels; channel++) {
-        unsigned char *target = (unsigned char *)planes[channel] + y * width * sample_size;
-        for (size_t x = 0; x < width; x++)
-            memcpy(target + x * sample_size, pixels + (x * channels + channel) * sample_size, sample_size);
+    size_t width = file->width, channels = 3 + file->has_alpha;
+    for (size_t channel = 0; channel < channels; channel++) {
+        if (file->bits == 8) {
+            const unsigned char *source = pixels + channel;
+            uint8_t *target = (uint8_t *)planes[channel] + y * width;
+#pragma GCC unroll 8
+            for (size_t x = 0; x < width; x++)
+                target[x] = source[x * channels];
+        } else {
+            const unsigned char *source = pixels + 2 * channel;
+            uint16_t *target = (uint16_t *)planes[channel] + y * width;
+#pragma GCC unroll 8
+            for (size_t x = 0; x < width; x++, source += 2 * channels)
+                target[x] = (uint16_t)(source[0] << 8 | source[1]);
+        }
     }
 }
 
-static void split_row(const struct png_file *file, const unsigned char *pixels, void *const planes[4], int y)
+static bool decode_quickly(const struct png_reader *reader, void *const planes[4])
 {
-    if (file->bits == 8)
-        split_samples(pixels, 3 + file->has_alpha, 1, file->width, planes, y);
-    else
-        split_samples(pixels, 3 + file->has_alpha, 2, file->width, planes, y);
+    const struct png_file *file = &reader->file;
+    size_t pixel_size = (size_t)(3 + file->has_alpha) * file->bits / 8;
+    uint8_t *rows = png_read_rows_quickly(reader->view, pixel_size, file->width, file->height);
+    if (!rows)
+        return false;
+    for (int y = 0; y < file->height; y++)
+        split_row(file, rows + y * (1 + pixel_size * file->width) + 1, planes, y);
+    free(rows);
+    return true;
 }
 
 bool png_file_decode(struct png_file *file, void *const planes[4], struct error *error)
 {
     struct png_reader *reader = (struct png_reader *)file;
+    if (reader->is_plain && decode_quickly(reader, planes))
+        return true;
+
     /* The passes of an interlaced file build on one another, so it needs room for every row. */
     size_t row_size = png_get_rowbytes(reader->png, reader->info);
     reader->rows = calloc(reader->passes > 1 ? file->height : 1, row_size);

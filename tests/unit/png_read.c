@@ -42,25 +42,30 @@ static void add_chunk(struct bytes *file, const char *type, const void *data, si
 
 static int predict(int filter, int left, int up, int corner)
 {
-    int guess = left + up - corner, to_left = abs(guess - left), to_up = abs(guess - up), to_corner = abs(guess - corner);
+    int guess = left + up - corner, to_left = abs(guess - left), to_up = abs(guess - up),
+        to_corner = abs(guess - corner);
     int paeth = to_left <= to_up && to_left <= to_corner ? left : to_up <= to_corner ? up : corner;
     return (const int[]){0, left, up, (left + up) / 2, paeth}[filter];
 }
 
 /* The rows of one pass, each with a filter of its own. Returns where they end. */
-static uint8_t *add_pass(const struct sample_file *sample, const int origin_and_step[4], uint8_t *out, struct random *random)
+static uint8_t *add_pass(const struct sample_file *sample, const int origin_and_step[4], uint8_t *out,
+                         struct random *random)
 {
     int channels = channel_count(sample->colour_type), back = MAX(channels * sample->depth / 8, 1);
     uint8_t above[8 * 53] = {0};
-    for (int y = origin_and_step[1]; y < sample->height && origin_and_step[0] < sample->width; y += origin_and_step[3]) {
+    for (int y = origin_and_step[1]; y < sample->height && origin_and_step[0] < sample->width;
+         y += origin_and_step[3]) {
         uint8_t row[sizeof above] = {0};
         int bits = 0, filter = *out++ = (uint8_t)random_int(random, 0, 4);
         for (int x = origin_and_step[0]; x < sample->width; x += origin_and_step[2])
             for (int c = 0; c < channels; c++)
                 for (int bit = sample->depth - 1; bit >= 0; bit--, bits++)
-                    row[bits / 8] |= (uint8_t)((sample->samples[y * sample->width + x][c] >> bit & 1) << (7 - bits % 8));
+                    row[bits / 8] |=
+                        (uint8_t)((sample->samples[y * sample->width + x][c] >> bit & 1) << (7 - bits % 8));
         for (int i = 0; i < divide_up(bits, 8); i++)
-            *out++ = (uint8_t)(row[i] - predict(filter, i < back ? 0 : row[i - back], above[i], i < back ? 0 : above[i - back]));
+            *out++ = (uint8_t)(row[i] - predict(filter, i < back ? 0 : row[i - back], above[i],
+                                                i < back ? 0 : above[i - back]));
         memcpy(above, row, sizeof row);
     }
     return out;
@@ -68,7 +73,8 @@ static uint8_t *add_pass(const struct sample_file *sample, const int origin_and_
 
 static void add_header(struct bytes *file, const struct sample_file *sample)
 {
-    uint8_t header[13] = {[8] = (uint8_t)sample->depth, (uint8_t)sample->colour_type, [12] = sample->interlaced};
+    uint8_t header[13] = {
+        [8] = (uint8_t)sample->depth, (uint8_t)sample->colour_type, [12] = sample->interlaced};
     memcpy(header, (uint32_t[]){htonl(sample->width), htonl(sample->height)}, 8);
     assert_true(bytes_append(file, "\x89PNG\r\n\x1a\n", 8, &error));
     add_chunk(file, "IHDR", header, sizeof header);
@@ -91,7 +97,8 @@ static struct bytes encode(const struct sample_file *sample, struct random *rand
         add_chunk(&file, "tRNS", key, 2 * channel_count(sample->colour_type));
     }
 
-    static const int passes[][4] = {{0, 0, 1, 1}, {0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
+    static const int passes[][4] = {{0, 0, 1, 1}, {0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8},
+                                    {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
     static uint8_t rows[10 * MOST_PIXELS], packed[11 * MOST_PIXELS];
     uint8_t *end = rows;
     for (int pass = sample->interlaced; pass < (sample->interlaced ? 8 : 1); pass++)
@@ -115,7 +122,10 @@ static unsigned expected_sample(const struct sample_file *sample, int pixel, int
         return channel == 3 ? sample->palette_alpha[stored[0]] : sample->palette[stored[0]][channel];
     if (channel == 3 && sample->has_transparency)
         return memcmp(stored, sample->samples[0], channels * sizeof *stored) == 0 ? 0 : full;
-    return stored[channel == 3 ? channels - 1 : channels < 3 ? 0 : channel] * full / ((1U << sample->depth) - 1);
+    return stored[channel == 3   ? channels - 1
+                  : channels < 3 ? 0
+                                 : channel] *
+           full / ((1U << sample->depth) - 1);
 }
 
 static void randomise(struct sample_file *sample, struct random *random)
@@ -136,7 +146,10 @@ static bool decode(const struct bytes *bytes, size_t size, struct png_file *desc
     const char *path = test_path("sample.png");
     assert_ok(file_write(path, bytes->data, size, &error), error);
     struct png_file *file = png_file_open(path, &error);
-    bool ok = file && png_file_decode(file, (void *[]){planes[0], planes[1], planes[2], file->has_alpha ? planes[3] : NULL}, &error);
+    bool ok =
+        file &&
+        png_file_decode(file, (void *[]){planes[0], planes[1], planes[2], file->has_alpha ? planes[3] : NULL},
+                        &error);
     if (ok)
         *description = *file;
     assert_true(ok || (error.kind == ERROR_INPUT && strstr(error.message, path) == error.message));
@@ -156,8 +169,9 @@ static void check(struct sample_file *sample, struct random *random)
     for (int c = 0; c < 3 + file.has_alpha; c++) {
         for (int i = 0; i < file.width * file.height; i++) {
             unsigned value = file.bits == 16 ? planes[c][i] : ((uint8_t *)planes[c])[i];
-            assert_that(value == expected_sample(sample, i, c), "type %d, %d bits, channel %d, pixel %d: %u, not %u",
-                        sample->colour_type, sample->depth, c, i, value, expected_sample(sample, i, c));
+            assert_that(value == expected_sample(sample, i, c),
+                        "type %d, %d bits, channel %d, pixel %d: %u, not %u", sample->colour_type,
+                        sample->depth, c, i, value, expected_sample(sample, i, c));
         }
     }
     bytes_free(&bytes);
@@ -166,15 +180,20 @@ static void check(struct sample_file *sample, struct random *random)
 static void every_kind_reads_right(void **state)
 {
     (void)state;
-    static const int kinds[][2] = {{GREY, 1}, {GREY, 2}, {GREY, 4}, {GREY, 8}, {GREY, 16}, {RGB, 8}, {RGB, 16}, {PALETTE, 1},
-                                   {PALETTE, 2}, {PALETTE, 4}, {PALETTE, 8}, {GREY_ALPHA, 8}, {GREY_ALPHA, 16}, {RGBA, 8}, {RGBA, 16}};
+    static const int kinds[][2] = {{GREY, 1},        {GREY, 2},    {GREY, 4},    {GREY, 8},
+                                   {GREY, 16},       {RGB, 8},     {RGB, 16},    {PALETTE, 1},
+                                   {PALETTE, 2},     {PALETTE, 4}, {PALETTE, 8}, {GREY_ALPHA, 8},
+                                   {GREY_ALPHA, 16}, {RGBA, 8},    {RGBA, 16}};
     static struct sample_file sample;
     struct random random = {1};
     for (size_t k = 0; k < COUNT_OF(kinds); k++) {
         for (int variant = 0; variant < 8; variant++) {
-            sample = (struct sample_file){
-                .width = variant & 1 ? 53 : 1, .height = variant & 1 ? 21 : 1, .colour_type = kinds[k][0], .depth = kinds[k][1],
-                .interlaced = variant & 2, .has_transparency = variant & 4 && kinds[k][0] < GREY_ALPHA};
+            sample = (struct sample_file){.width = variant & 1 ? 53 : 1,
+                                          .height = variant & 1 ? 21 : 1,
+                                          .colour_type = kinds[k][0],
+                                          .depth = kinds[k][1],
+                                          .interlaced = variant & 2,
+                                          .has_transparency = variant & 4 && kinds[k][0] < GREY_ALPHA};
             check(&sample, &random);
         }
     }
@@ -187,7 +206,8 @@ static void a_file_cut_or_changed_anywhere_is_refused(void **state)
     struct random random = {2};
     struct png_file file;
     for (int keyed = 0; keyed < 2; keyed++) {
-        sample = (struct sample_file){.width = 5, .height = 4, .colour_type = RGB, .depth = 8, .has_transparency = keyed};
+        sample = (struct sample_file){
+            .width = 5, .height = 4, .colour_type = RGB, .depth = 8, .has_transparency = keyed};
         randomise(&sample, &random);
         struct bytes bytes = encode(&sample, &random);
         for (size_t at = 0; at < bytes.size; at++) {
@@ -207,7 +227,8 @@ static void sizes_past_the_limits_are_refused_from_the_header(void **state)
     static struct sample_file sample;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         struct bytes bytes = {0};
-        sample = (struct sample_file){.width = sizes[i][0], .height = sizes[i][1], .colour_type = RGBA, .depth = 16};
+        sample = (struct sample_file){
+            .width = sizes[i][0], .height = sizes[i][1], .colour_type = RGBA, .depth = 16};
         add_header(&bytes, &sample);
         add_chunk(&bytes, "IDAT", "", 0);
         assert_false(decode(&bytes, bytes.size, &(struct png_file){0}));
