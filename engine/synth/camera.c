@@ -18,7 +18,7 @@ struct shot build_shot(struct builder *b, double speed)
 {
     /* How often each axis leads the move, and how far it shifts the picture, in widths for each unit. */
     static const double LEADS[CAMERA_AXES] = {0.38, 0.05, 0.17, 0.22, 0.06, 0.05, 0.07};
-    static const double SHIFT[CAMERA_AXES] = {0.14, 0.14, 0.08, 0.95, 0.9, 0.4, 0.4};
+    static const double SHIFT[CAMERA_AXES] = {0.1, 0.1, 0.05, 0.85, 0.8, 0.3, 0.3};
     struct shot shot = {
         .rest = {pick(b, -1.5, 1.5), chance(b, 0.8) ? pick(b, 1.2, 2) : pick(b, 2, 3.5), pick(b, 1.5, 2.5),
                  pick(b, -0.2, 0.2), pick(b, -0.04, 0.08), chance(b, 0.25) ? pick(b, -0.25, 0.25) : 0,

@@ -16,6 +16,11 @@
 static const char SIGNATURE[] = "synth";
 static const double FAR_PLANE = 2000;
 
+static const char *sheet_name(int sheet)
+{
+    return sheet == SHEET_TRUTH ? "truth" : BUFFER_NAMES[sheet];
+}
+
 static struct convention convention_for(int engine)
 {
     struct convention convention = CONVENTION_DEFAULTS;
@@ -48,7 +53,7 @@ struct synth_files synth_files_plan(const struct synth_settings *settings, const
     for (int i = 0; i < SHEET_COUNT; i++) {
         struct sheet *sheet = &files.sheets[i];
         *sheet = (struct sheet){
-            .name = i == SHEET_TRUTH ? "truth" : BUFFER_NAMES[i],
+            .name = sheet_name(i),
             .channels = channels[i],
             .type = i == BUFFER_DEPTH || (i == BUFFER_MOTION && motion_is_biased) ? EXR_FLOAT : EXR_HALF,
             .size = i == SHEET_TRUTH ? plan->truth_size : plan->size,
@@ -68,40 +73,70 @@ static char *log_path(const char *folder)
 static bool refuse_foreign(const char *path, struct error *error)
 {
     return FAIL(error, ERROR_INPUT,
-                "%s was not made by taa synth, and would be overwritten or taken as part of "
+                "%s is not from an earlier taa synth, and would be overwritten or taken as part of "
                 "the capture; give -o another folder",
                 path);
 }
 
-bool synth_files_clear(const char *folder, bool remove, struct error *error)
+static bool is_sheet(const char *file_name)
+{
+    for (int i = 0; i < SHEET_COUNT; i++) {
+        size_t length = strlen(sheet_name(i));
+        if (strncmp(file_name, sheet_name(i), length) == 0 && strcmp(file_name + length, ".") == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool delete_file(const char *path, struct error *error)
+{
+    return unlink(path) == 0 || FAIL_ERRNO(error, ERROR_INPUT, "cannot replace %s", path);
+}
+
+static bool clear_sequence(const struct sequence *sequence, bool remove, int *own_count, struct error *error)
+{
+    const char *name = basename(sequence->pattern.prefix);
+    bool has_our_name = is_sheet(name) && strcmp(sequence->pattern.suffix, ".exr") == 0;
+    if (!has_our_name && buffer_named_by(name, NULL) >= BUFFER_COUNT)
+        return true;
+    bool ok = true;
+    for (int i = 0; ok && i < sequence->count; i++) {
+        char *path = sequence_path(sequence, sequence->numbers[i]);
+        ok = has_our_name && fingerprint_matches(path, SIGNATURE) ? !remove || delete_file(path, error)
+                                                                  : refuse_foreign(path, error);
+        free(path);
+    }
+    *own_count += sequence->count;
+    return ok;
+}
+
+static bool clear_folder(const char *folder, bool remove, struct error *error)
 {
     struct sequence_list list = {0};
-    bool ok = access(folder, F_OK) != 0 ||
-              sequence_list_folder(&list, folder, (const char *const[]){".exr", NULL}, error);
-    int own_count = 0;
-    for (int i = 0; ok && i < list.count; i++) {
-        for (int j = 0; ok && j < list.sequences[i].count; j++) {
-            char *path = sequence_path(&list.sequences[i], list.sequences[i].numbers[j]);
-            if (fingerprint_matches(path, SIGNATURE)) {
-                own_count++;
-                ok =
-                    !remove || unlink(path) == 0 || FAIL_ERRNO(error, ERROR_INPUT, "cannot replace %s", path);
-            } else if (buffer_named_by(strrchr(path, '/') + 1, NULL) < BUFFER_COUNT ||
-                       strstr(strrchr(path, '/'), "/truth.")) {
-                ok = refuse_foreign(path, error);
-            }
-            free(path);
-        }
-    }
-    sequence_list_destroy(&list);
-
     char *log = log_path(folder);
-    if (ok && access(log, F_OK) == 0)
-        ok = own_count == 0
-                 ? refuse_foreign(log, error)
-                 : !remove || unlink(log) == 0 || FAIL_ERRNO(error, ERROR_INPUT, "cannot replace %s", log);
+    bool has_log = access(log, F_OK) == 0;
+    /* The log goes first, so that a capture half deleted never looks whole. */
+    bool ok = (!remove || !has_log || delete_file(log, error)) &&
+              (access(folder, F_OK) != 0 ||
+               sequence_list_folder(&list, folder, (const char *const[]){".exr", NULL}, error));
+    int own_count = 0;
+    for (int i = 0; ok && i < list.count; i++)
+        ok = clear_sequence(&list.sequences[i], remove, &own_count, error);
+    if (ok && has_log && own_count == 0)
+        ok = refuse_foreign(log, error);
+    sequence_list_destroy(&list);
     free(log);
     return ok;
+}
+
+bool synth_files_check_folder(const char *folder, struct error *error)
+{
+    return clear_folder(folder, false, error);
+}
+
+bool synth_files_clear_folder(const char *folder, struct error *error)
+{
+    return synth_files_check_folder(folder, error) && clear_folder(folder, true, error);
 }
 
 static struct matrix logged_projection(const struct synth_files *files, double vertical_fov)

@@ -31,9 +31,11 @@ struct synth_files {
 struct synth_files synth_files_plan(const struct synth_settings *settings, const struct render_plan *plan,
                                     size_t reserved);
 
-/* Fails if the folder holds a capture that synth did not make. With `remove`, deletes one that it did: left
- * there, its frames and buffers would pass for part of the new one. */
-bool synth_files_clear(const char *folder, bool remove, struct error *error);
+/* Fails if the folder holds a capture that synth did not make. */
+bool synth_files_check_folder(const char *folder, struct error *error);
+
+/* Deletes one that it did make: left there, its frames and buffers would pass for part of the new one. */
+bool synth_files_clear_folder(const char *folder, struct error *error);
 
 void synth_files_pack(const struct synth_files *files, struct gpu_commands *commands,
                       const struct rendered *rendered, bool has_truth, const struct gpu_buffer *target);

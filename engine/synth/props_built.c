@@ -130,10 +130,10 @@ void prop_railing(struct builder *b, double width)
 void prop_cable(struct builder *b, struct vector from, struct vector to, bool has_bulbs)
 {
     enum {
-        SEGMENTS = 20
+        SEGMENTS = 30
     };
     struct vector run = vector_subtract(to, from), points[SEGMENTS + 1];
-    double sag = vector_length(run) * pick(b, 0.01, 0.06), radius = b->wire_radius * pick(b, 1, 3);
+    double sag = vector_length(run) * pick(b, 0.008, 0.04), radius = b->wire_radius * pick(b, 1, 3);
     for (int i = 0; i <= SEGMENTS; i++) {
         double share = (double)i / SEGMENTS;
         points[i] = along(along(from, share, run), 4 * share * (share - 1), XYZ(0, sag, 0));

@@ -37,7 +37,7 @@ static void string_cables(struct builder *b, int count, double far, double bulb_
 {
     pen_at(b, 0, 0, 0);
     for (int i = 0; i < count; i++)
-        prop_cable(b, XYZ(-10, pick(b, 3, 5.5), -pick(b, 3, far)), XYZ(10, pick(b, 3, 5.5), -pick(b, 3, far)),
+        prop_cable(b, XYZ(-15, pick(b, 3, 5.5), -pick(b, 3, far)), XYZ(15, pick(b, 3, 5.5), -pick(b, 3, far)),
                    chance(b, bulb_share));
 }
 
@@ -152,7 +152,8 @@ static void build_arena(struct builder *b)
     prop_wall(b, 44, pick(b, 3.2, 4.2));
     pen_at(b, 0, 1 - depth / 2, 0);
     struct synth_material *lanes = material_stone(b);
-    lanes->colour = vec4_of(colour_of(chance(b, 0.6) ? 0.03 : b->hue, 0.6, pick(b, 0.2, 0.45)), 0);
+    lanes->colour =
+        vec4_of(colour_of(chance(b, 0.6) ? 0.04 : pick(b, 0.3, 0.62), 0.5, pick(b, 0.2, 0.45)), 0);
     lanes->second = (vec4){0.8F, 0.8F, 0.8F, 0};
     lanes->pattern = PATTERN_BLOCKS;
     lanes->grain = 0.15F;
@@ -285,13 +286,18 @@ static void build_jumble(struct builder *b)
 static const struct {
     const char *name;
     void (*build)(struct builder *b);
+    int first_variant; /* the one that seed 1 gives, chosen because it shows the scene well */
     bool has_overlay, has_cuts;
 } SCENES[] = {
-    {"plaza", build_plaza, false, false},       {"yard", build_yard, false, false},
-    {"arena", build_arena, true, false},        {"alley", build_alley, false, false},
-    {"meadow", build_meadow, false, false},     {"harbour", build_harbour, false, false},
-    {"showroom", build_showroom, false, false}, {"tour", build_plaza, true, true},
-    {"jumble", build_jumble, false, false},
+    {"plaza", build_plaza, .first_variant = 4},
+    {"yard", build_yard, .first_variant = 5},
+    {"arena", build_arena, .first_variant = 1, .has_overlay = true},
+    {"alley", build_alley, .first_variant = 4},
+    {"meadow", build_meadow, .first_variant = 4},
+    {"harbour", build_harbour, .first_variant = 3},
+    {"showroom", build_showroom, .first_variant = 3},
+    {"tour", build_plaza, .first_variant = 1, .has_overlay = true, .has_cuts = true},
+    {"jumble", build_jumble, .first_variant = 3},
 };
 
 const char *scene_name(int index)
@@ -318,8 +324,8 @@ static void plan_shots(struct builder *b, double speed, bool has_cuts)
 struct scene *scene_create(int index, int seed, double speed)
 {
     struct scene *scene = NEW(struct scene);
-    struct builder builder = {.scene = scene, .random = {(uint64_t)seed << 8 | (uint64_t)index}},
-                   *b = &builder;
+    uint64_t variant = (uint64_t)seed + SCENES[index].first_variant - 1;
+    struct builder builder = {.scene = scene, .random = {variant << 8 | (uint64_t)index}}, *b = &builder;
     b->random.state = random_bits(&b->random);
     scene->seed = random_bits(&b->random);
     scene->has_overlay = SCENES[index].has_overlay;

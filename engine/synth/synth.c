@@ -109,7 +109,7 @@ static bool prepare(struct synth *synth, const char *scene, struct error *error)
         .truth_samples = synth->truth_range_count ? settings->truth_samples : 0,
     };
     if (!check_sizes(&synth->plan, PICTURE_MAX_SIDE, error) ||
-        !synth_files_clear(settings->folder, false, error))
+        !synth_files_check_folder(settings->folder, error))
         return false;
 
     synth->scene = scene_create(index, settings->seed,
@@ -203,7 +203,7 @@ bool synth_run(struct synth *synth, struct gpu *gpu, void (*progress)(int done, 
     synth->progress = progress;
     synth->renderer = renderer_create(scope, synth->scene, &synth->plan, error);
     /* The log appears last, so a capture that has one is whole. */
-    bool done = synth->renderer && synth_files_clear(synth->settings->folder, true, error) &&
+    bool done = synth->renderer && synth_files_clear_folder(synth->settings->folder, error) &&
                 synth_files_begin_log(&synth->files, &synth->log, error) && stream_run(gpu, &job, error) &&
                 log_writer_finish(&synth->log, error);
     log_writer_abandon(&synth->log);
