@@ -7,28 +7,11 @@
 #include "cli/batch.h"
 #include "cli/report.h"
 
-static void add_time(cJSON *object, const char *key, double time)
-{
-    cJSON_AddNumberToObject(object, key, round(time * 1e6) / 1e6);
-}
-
 static void add_usage(cJSON *object, struct clock_usage usage)
 {
     cJSON *stages = cJSON_AddObjectToObject(object, "cpu_seconds");
     for (int stage = 0; stage < CLOCK_STAGES; stage++)
-        add_time(stages, CLOCK_STAGE_NAMES[stage], usage.cpu_seconds[stage]);
-}
-
-static void add_passes(cJSON *object, const struct shot *shot)
-{
-    cJSON *passes = cJSON_AddObjectToObject(object, "gpu_passes");
-    for (const struct gpu_timing *timing = shot->timings; timing < shot->timings + shot->timing_count;
-         timing++) {
-        cJSON *pass = cJSON_AddObjectToObject(passes, timing->name);
-        cJSON_AddNumberToObject(pass, "count", (double)timing->count);
-        add_time(pass, "total_ms", timing->total_ms);
-        add_time(pass, "median_ms", timing->median_ms);
-    }
+        report_add_time(stages, CLOCK_STAGE_NAMES[stage], usage.cpu_seconds[stage]);
 }
 
 static void add_conventions(cJSON *object, const struct convention *convention)
@@ -97,9 +80,9 @@ static cJSON *describe_shot(const struct shot *shot)
         return object;
     add_result(object, &shot->result);
     add_conventions(object, &resolve_capture(shot->job)->convention);
-    add_time(object, "wall_seconds", shot->usage.wall_seconds);
+    report_add_time(object, "wall_seconds", shot->usage.wall_seconds);
     add_usage(object, shot->usage);
-    add_passes(object, shot);
+    report_add_passes(object, shot->timings, shot->timing_count);
     return object;
 }
 
@@ -107,7 +90,8 @@ static void add_first_frame(cJSON *report, const struct batch *batch)
 {
     for (const struct shot *shot = batch->shots; shot < batch->shots + batch->count; shot++) {
         if (shot->result.first_output_time > 0) {
-            add_time(report, "first_frame_seconds", shot->result.first_output_time - batch->start_time);
+            report_add_time(report, "first_frame_seconds",
+                            shot->result.first_output_time - batch->start_time);
             return;
         }
     }
@@ -120,7 +104,7 @@ cJSON *batch_report(const struct batch *batch, const struct error *failure)
     cJSON_AddStringToObject(report, "status", failure ? "failed" : "done");
     cJSON_AddItemToObject(report, "error", json_text(failure ? failure->message : NULL));
     cJSON_AddNumberToObject(report, "threads", pool_threads());
-    add_time(report, "wall_seconds", clock_seconds() - batch->start_time);
+    report_add_time(report, "wall_seconds", clock_seconds() - batch->start_time);
     add_first_frame(report, batch);
     add_usage(report, clock_usage());
     struct rusage resources = {0};

@@ -150,9 +150,7 @@ static void announce_success(const struct shot *shot, const char *label)
     log_print(LOG_NOTE, "%s: wrote %d frame%s at %dx%d in %.1f s%s", label, result->frames_written,
               plural(result->frames_written), result->output_size.x, result->output_size.y,
               shot->usage.wall_seconds, kept);
-    for (int i = 0; i < shot->timing_count; i++)
-        log_print(LOG_DETAIL, "GPU pass %s: median %.3f ms, %.1f ms in all", shot->timings[i].name,
-                  shot->timings[i].median_ms, shot->timings[i].total_ms);
+    report_log_passes(shot->timings, shot->timing_count);
     for (int stage = 0; stage < CLOCK_STAGES; stage++)
         log_print(LOG_DETAIL, "CPU stage %s: %.3f s", CLOCK_STAGE_NAMES[stage],
                   shot->usage.cpu_seconds[stage]);

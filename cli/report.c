@@ -32,6 +32,29 @@ cJSON *report_create(const struct invocation *invocation, const struct gpu *gpu)
     return report;
 }
 
+void report_add_time(cJSON *object, const char *key, double time)
+{
+    cJSON_AddNumberToObject(object, key, round(time * 1e6) / 1e6);
+}
+
+void report_add_passes(cJSON *object, const struct gpu_timing *timings, int count)
+{
+    cJSON *passes = cJSON_AddObjectToObject(object, "gpu_passes");
+    for (int i = 0; i < count; i++) {
+        cJSON *pass = cJSON_AddObjectToObject(passes, timings[i].name);
+        cJSON_AddNumberToObject(pass, "count", (double)timings[i].count);
+        report_add_time(pass, "total_ms", timings[i].total_ms);
+        report_add_time(pass, "median_ms", timings[i].median_ms);
+    }
+}
+
+void report_log_passes(const struct gpu_timing *timings, int count)
+{
+    for (int i = 0; i < count; i++)
+        log_print(LOG_DETAIL, "GPU pass %s: median %.3f ms, %.1f ms in all", timings[i].name,
+                  timings[i].median_ms, timings[i].total_ms);
+}
+
 static bool is_same_file(const struct stat *file, const char *path)
 {
     struct stat other;

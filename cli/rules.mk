@@ -22,6 +22,10 @@ INSTALLED = $(BUILD)/taa:bin/taa \
 	$(call into,formats/blender/*.py docs/recipes/*,share/taa) \
 	$(call into,README.md CHANGELOG.md LICENSE,share/doc/taa) \
 	$(call into,docs/*.md docs/*.png,share/doc/taa/docs)
+INSTALL_FILES = for pair in $(INSTALLED); do \
+		source=$${pair%:*}; mode=644; test -x $$source && mode=755; \
+		install -D -m $$mode $$source "$(DESTDIR)$(PREFIX)/$${pair\#*:}" || exit; \
+	done
 
 .PHONY: manuals install uninstall deb check-install
 
@@ -40,10 +44,7 @@ manuals: $(MAN_PAGES) $(COMPLETIONS)
 check: manuals
 
 install: $(BUILD)/taa manuals
-	@for pair in $(INSTALLED); do \
-		source=$${pair%:*}; mode=644; test -x $$source && mode=755; \
-		install -D -m $$mode $$source "$(DESTDIR)$(PREFIX)/$${pair#*:}" || exit; \
-	done
+	@$(INSTALL_FILES)
 	@echo "installed taa $(VERSION) in $(DESTDIR)$(PREFIX)"
 
 uninstall:
@@ -52,9 +53,11 @@ uninstall:
 		rmdir "$(DESTDIR)$(PREFIX)/share/$$folder" 2>/dev/null || true; \
 	done
 
+deb: override PREFIX := /usr
+deb: override DESTDIR := $(BUILD)/deb/debian/taa
 deb: $(BUILD)/taa manuals
 	@rm -rf $(BUILD)/deb
-	@$(MAKE) --no-print-directory install PREFIX=/usr DESTDIR=$(BUILD)/deb/debian/taa >/dev/null
+	@$(INSTALL_FILES)
 	@cli/package/make-deb $(BUILD)/deb $(VERSION) $(BUILD)
 
 check-install: deb

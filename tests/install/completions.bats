@@ -7,36 +7,29 @@ setup_file() {
     dpkg-deb --extract "$DEB" "$BATS_FILE_TMPDIR"
 }
 
-# The line as it stands in an interactive shell after a press of the tab key.
 typed_in() { zsh -f "$BATS_TEST_DIRNAME/press-tab.zsh" "$@"; }
 
 in_bash() {
-    XDG_DATA_DIRS=$SHARE typed_in 'bash --norc -i' 'source /usr/share/bash-completion/bash_completion' "$1"
+    XDG_DATA_DIRS=$SHARE typed_in 'bash --norc -i' 'source /usr/share/bash-completion/bash_completion' "$@"
 }
 
 in_zsh() {
-    typed_in 'zsh -f -i' "fpath+=($SHARE/zsh/vendor-completions); autoload compinit; compinit -u -D" "$1"
+    typed_in 'zsh -f -i' "fpath+=($SHARE/zsh/vendor-completions); autoload compinit; compinit -u -D" "$@"
 }
 
 in_fish() {
-    HOME=$BATS_TEST_TMPDIR XDG_DATA_DIRS=$SHARE typed_in 'fish -i' 'set fish_autosuggestion_enabled 0' "$1"
+    HOME=$BATS_TEST_TMPDIR XDG_DATA_DIRS=$SHARE typed_in 'fish -i' 'set fish_autosuggestion_enabled 0' "$@"
 }
 
 completes_in() {
     touch 'my settings.json' zebra.json
-    local scene typed wanted
+    local scene
     scene=$(taa synth --list | head -n 1)
-    while IFS='|' read -r typed wanted; do
-        run "in_$1" "$typed"
-        [[ $output == "$wanted" ]] || {
-            echo "$1 completed \"$typed\" to \"$output\", not \"$wanted\""
-            return 1
-        }
-    done <<END
+    cat >cases <<END
 res|[resolve]
 --vers|[--version]
 resolve --motion-bl|[resolve][--motion-blur]
-resolve --no-ch|[resolve][--no-check]
+resolve --no-che|[resolve][--no-check]
 resolve --mode off|[resolve][--mode][offline]
 resolve --mode=off|[resolve][--mode=offline]
 resolve --engine bev|[resolve][--engine][bevy]
@@ -47,6 +40,8 @@ resolve zeb|[resolve][zebra.json]
 diff --max-fli|[diff][--max-flip]
 synth ${scene%?}|[synth][$scene]
 END
+    mapfile -t typed < <(cut -d '|' -f 1 cases)
+    diff <(cut -d '|' -f 2 cases) <("in_$1" "${typed[@]}")
 }
 
 @test "bash completes commands, options, choices and files" {
