@@ -65,6 +65,13 @@ void json_syntax_error(const struct json_reader *reader, struct error *error)
     json_locate(reader, reader->at, error);
 }
 
+static const char *last_printed(const char *start, const char *at)
+{
+    while (at > start && (unsigned char)*at <= ' ')
+        at--;
+    return at;
+}
+
 cJSON *json_next(struct json_reader *reader, struct error *error)
 {
     json_peek(reader);
@@ -75,10 +82,18 @@ cJSON *json_next(struct json_reader *reader, struct error *error)
         reader->at = stop;
         return value;
     }
+    /* After a trailing comma, cJSON stops at the bracket or just past it. */
+    const char *bracket = length ? last_printed(reader->at, stop) : stop;
+    if (bracket > reader->at && (*bracket == '}' || *bracket == ']') &&
+        *last_printed(reader->at, bracket - 1) == ',') {
+        reader->at = last_printed(reader->at, bracket - 1);
+        json_syntax_error(reader, error);
+        return NULL;
+    }
     /* Where its input runs out, cJSON points at the last byte, or at the start of an open string. */
     const char *limit = reader->at + length;
-    bool ran_out = (stop + 1 >= limit && (!length || !strchr("]}", *stop))) ||
-                   (stop > reader->at && stop[-1] == '"' && !memchr(stop, '"', limit - stop));
+    bool ran_out =
+        stop + 1 >= limit || (stop > reader->at && stop[-1] == '"' && !memchr(stop, '"', limit - stop));
     if (limit < reader->end && (ran_out || limit - stop < 8)) {
         error_set(error, ERROR_INPUT, "a value is longer than the limit of %d MiB", JSON_VALUE_LIMIT >> 20);
         json_locate(reader, reader->at, error);

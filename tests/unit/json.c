@@ -8,6 +8,8 @@ static void files_load_with_a_mark_and_fail_with_a_place(void **state)
     struct error error;
     test_shell("printf '\\357\\273\\277{\"a\": 2}\\r\\n' >mark; printf '{\"a\": 1,\\n \"b\": NaN}' >nan;"
                "printf '{\"a\": [1, 2' >cut; printf '{} {}' >two; printf '\\377\\376{\\0}\\0' >wide");
+    test_shell("printf '{\"a\": 1,\\n}\\n' >comma");
+    assert_refused(json_load(test_path("comma"), 100, &error), error, "line 1, column 8", "trailing commas");
     cJSON *value = json_load(test_path("mark"), 100, &error);
     assert_ok(value, error);
     assert_near(cJSON_GetNumberValue(cJSON_GetObjectItem(value, "a")), 2, 0);
