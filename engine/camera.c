@@ -112,3 +112,9 @@ vec4 camera_rays(const struct log_frame *frame, ivec2 size)
     return (vec4){(float)(1 / lens.m[0][0]), (float)(1 / lens.m[1][1]), (float)(lens.m[0][2] / lens.m[0][0]),
                   (float)(lens.m[1][2] / lens.m[1][1])};
 }
+
+void camera_flip_y(struct log_frame *frame)
+{
+    for (int column = 0; column < 4; column++)
+        frame->projection.m[1][column] *= -1;
+}

@@ -25,3 +25,7 @@ struct depth_step camera_depth_step(const struct camera_change *change, bool is_
 
 /* For struct depth_conversion; 0 without a perspective projection. */
 vec4 camera_rays(const struct log_frame *frame, ivec2 size);
+
+/* Reads the frame's projection with the other clip-y. */
+void camera_flip_y(struct log_frame *frame);
+

@@ -5,12 +5,6 @@
 
 #include "shaders/interface.h"
 
-#ifdef GL_core_profile
-#define STRUCT
-#else
-#define STRUCT struct
-#endif
-
 struct depth_conversion {
     vec4 curve;    /* depth = (x t + y) / (z t + w), where t = abs(stored - origin) */
     vec4 ray;      /* radial depth: position * xy + zw is the tangent of a pixel's ray; otherwise 0 */
@@ -46,7 +40,5 @@ struct conversion {
     int is_orthographic;
     int unused;
 };
-
-#undef STRUCT
 
 #endif

@@ -1,0 +1,38 @@
+/* Recording the check's shaders (shaders/probe.h), and reading their results. */
+#pragma once
+
+#include "engine/check/survey.h"
+#include "gpu/gpu.h"
+
+struct gpu_image *probe_image_create(struct gpu_scope *scope, const struct capture *capture, struct error *error);
+
+/* `planes` is what capture_decode filled. */
+void probe_keep(struct gpu_commands *commands, const struct capture *capture, const struct gpu_buffer *planes,
+                const struct gpu_image *kept);
+
+/* A convention for capture->frames[index], which must not be a cut. Its clip-y may differ from the capture's. */
+struct probe_trial probe_trial_of(const struct capture *capture, const struct convention *convention, int index);
+
+struct probe_buffers {
+    struct gpu_buffer *sites, *trials, *results;
+};
+
+void probe_run(struct gpu_commands *commands, const struct gpu_image *previous, struct probe_buffers buffers,
+               struct probe_params params, int trial_count);
+
+/* How many sites were looked at, and at how many the previous frame held the same patch. */
+struct fit {
+    int sites, matches;
+};
+
+struct frame_fit {
+    struct fit all;
+    struct fit moving_shapes[2]; /* by channel: sites with a vector of a pixel or more, and not in noise */
+};
+
+struct frame_fit probe_fit(const struct survey *survey, const struct probe_result *results);
+
+static inline double fit_share(struct fit fit)
+{
+    return fit.sites > 0 ? (double)fit.matches / fit.sites : 0;
+}

@@ -1,0 +1,250 @@
+#include "engine/check/sample.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/interrupt.h"
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "engine/camera.h"
+#include "engine/conversion.h"
+
+enum {
+    RUNS_WEIGHED = 64,  /* in each part of the capture */
+    FRAMES_SEARCHED = 8 /* for motion, when the runs have none */
+};
+
+/* ---- What moves ---- */
+
+double camera_activity(const struct capture *capture, int index)
+{
+    struct camera_change change;
+    const struct log_frame *frame = &capture->frames[index];
+    camera_change_since(frame, frame->cut ? NULL : frame - 1, (ivec2){capture->width, capture->height}, &change);
+    double activity = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        double x = corner % 2 * capture->width;
+        double y = corner < 2 ? 0 : capture->height;
+        double growth = change.z.x * x + change.z.y * y + change.z.z + change.z.w;
+        activity += hypot(change.x.x * x + change.x.y * y + change.x.z + change.x.w - x * growth,
+                          change.y.x * x + change.y.y * y + change.y.z + change.y.w - y * growth);
+    }
+    return activity / 4;
+}
+
+float largest_vector(const struct capture *capture, const struct convention *convention, int index,
+                     const struct survey *survey)
+{
+    const struct log_frame *frame = &capture->frames[index];
+    struct motion_conversion how = conversion_of(capture, convention, frame, frame - 1).motion;
+    struct motion_decoding decoding = convention_motion_decoding(convention, capture->width, capture->height);
+    /* Without jitter or a bias to round, any vector at all is motion, whatever its unit turns out to be. */
+    bool is_exact = convention->motion_jitter == MOTION_JITTER_EXCLUDED && decoding.bias[0] == 0;
+    float largest = 0;
+    for (int i = 0; i < survey->point_count; i++) {
+        float motion[2] = {survey->points[i].motion[0], survey->points[i].motion[1]};
+        bool is_marker = motion[0] >= how.unwritten.x && motion[0] <= how.unwritten.z &&
+                         motion[1] >= how.unwritten.y && motion[1] <= how.unwritten.w;
+        if (is_marker || (motion[0] == 0 && motion[1] == 0))
+            continue;
+        motion_decode(&decoding, motion);
+        float length = hypotf(motion[0] - how.jitter_inside.x, motion[1] - how.jitter_inside.y);
+        if (isfinite(length) && (is_exact || length > 2 * how.still))
+            largest = MAX(largest, length);
+    }
+    return largest;
+}
+
+bool frame_has_motion(const struct capture *capture, int index, const struct survey *survey)
+{
+    if (capture->convention.motion_source == MOTION_FROM_CAMERA)
+        return camera_activity(capture, index) > 0;
+    return largest_vector(capture, &capture->convention, index, survey) > 0;
+}
+
+bool camera_moves(const struct sample *sample)
+{
+    for (int i = 0; i < sample->frame_count; i++)
+        if (sample->frames[i].has_camera && camera_activity(sample->capture, sample->frames[i].index) > 0)
+            return true;
+    return false;
+}
+
+/* ---- Choosing runs ---- */
+
+/* A compressed file of vectors grows with what moves in it. */
+static double motion_file_size(const struct capture *capture, int index)
+{
+    if (!capture_has(capture, BUFFER_MOTION))
+        return 0;
+    char *path =
+        sequence_path(&capture->files[capture->buffers[BUFFER_MOTION].file], capture->frames[index].number);
+    struct stat status;
+    double size = stat(path, &status) == 0 ? (double)status.st_size : 0;
+    free(path);
+    return size;
+}
+
+/* The end of the best run that ends from `first` to `last`: with the fewest cuts, then with a moving camera, then
+ * with the most in its vectors. */
+static int choose_run_end(const struct capture *capture, int first, int last)
+{
+    int best = last;
+    double best_merit = -1;
+    for (int end = last; end >= first; end -= divide_up(last - first + 1, RUNS_WEIGHED)) {
+        double merit = log1p(motion_file_size(capture, end));
+        for (int index = MAX(end - CHECK_RUN_LENGTH + 2, 1); index <= end; index++)
+            merit += capture->frames[index].cut ? 0 : 1000 + 100 * MIN(camera_activity(capture, index), 1);
+        if (merit > best_merit) {
+            best = end;
+            best_merit = merit;
+        }
+    }
+    return best;
+}
+
+/* ---- Loading ---- */
+
+static bool decode(struct sample *sample, int index, struct error *error)
+{
+    return interrupt_check(error) &&
+           capture_decode(sample->capture, sample->capture->frames[index].number, sample->planes->mapped, NULL,
+                          error);
+}
+
+static bool add_frame(struct sample *sample, int index, struct error *error)
+{
+    int place = 0;
+    while (place < sample->frame_count && sample->frames[place].index < index)
+        place++;
+    if (place < sample->frame_count && sample->frames[place].index == index)
+        return true;
+    for (int i = sample->frame_count++; i > place; i--)
+        sample->frames[i] = sample->frames[i - 1];
+    struct sampled_frame *frame = &sample->frames[place];
+    *frame = (struct sampled_frame){.index = index, .survey = NEW(struct survey)};
+
+    frame->kept = probe_image_create(sample->scope, sample->capture, error);
+    if (!frame->kept || !decode(sample, index, error))
+        return false;
+    gpu_begin(sample->commands);
+    probe_keep(sample->commands, sample->capture, sample->planes, frame->kept);
+    if (!gpu_submit(sample->commands, error))
+        return false;
+    survey_frame(frame->survey, sample->capture, sample->planes->mapped);
+    return gpu_wait(sample->commands, error);
+}
+
+static void pair_frames(struct sample *sample)
+{
+    const struct capture *capture = sample->capture;
+    sample->pair_count = sample->site_count = 0;
+    for (int i = 1; i < sample->frame_count; i++) {
+        struct sampled_frame *frame = &sample->frames[i];
+        const struct log_frame *logged = &capture->frames[frame->index];
+        frame->is_paired = frame[-1].index == frame->index - 1 && !logged->cut;
+        if (!frame->is_paired)
+            continue;
+        struct camera_change change;
+        frame->has_camera = logged->has_view && camera_change_since(logged, logged - 1, (ivec2){1, 1}, &change);
+        frame->first_site = sample->site_count;
+        sample->site_count += frame->survey->site_count;
+        sample->pair_count++;
+        sample->has_motion |= frame_has_motion(capture, frame->index, frame->survey);
+    }
+}
+
+static bool add_run(struct sample *sample, int last, struct error *error)
+{
+    for (int index = MAX(last - CHECK_RUN_LENGTH + 1, 0); index <= last; index++)
+        if (!add_frame(sample, index, error))
+            return false;
+    pair_frames(sample);
+    return true;
+}
+
+/* Uncompressed files do not show by their size where things move. */
+static bool add_run_with_motion(struct sample *sample, struct error *error)
+{
+    const struct capture *capture = sample->capture;
+    struct survey *survey = NEW(struct survey);
+    bool ok = true;
+    for (int i = 0; ok && !sample->has_motion && i < FRAMES_SEARCHED; i++) {
+        int index = (int)((int64_t)(2 * i + 1) * capture->frame_count / (2 * FRAMES_SEARCHED));
+        if (capture->frames[index].cut || !(ok = decode(sample, index, error)))
+            continue;
+        survey_points(survey, capture, sample->planes->mapped);
+        if (frame_has_motion(capture, index, survey))
+            ok = add_run(sample, index, error);
+    }
+    free(survey);
+    return ok;
+}
+
+bool sample_take(struct sample *sample, struct gpu *gpu, const struct capture *capture, int last,
+                 struct error *error)
+{
+    sample->capture = capture;
+    sample->scope = gpu_scope_create(gpu);
+    sample->commands = gpu_commands_create(sample->scope, error);
+    if (sample->commands)
+        sample->planes = gpu_buffer_create(sample->scope, capture->frame_bytes, GPU_MEMORY_HOST, error);
+    if (!sample->planes)
+        return false;
+    if (last >= 0)
+        return add_run(sample, last, error);
+
+    int count = capture->frame_count;
+    int runs = MIN(divide_up(count, CHECK_RUN_LENGTH), SAMPLE_RUNS);
+    for (int run = 0; run < runs; run++) {
+        int end = count * (run + 1) / runs - 1;
+        int first_end = MIN(count * run / runs + CHECK_RUN_LENGTH - 1, end);
+        if (!add_run(sample, choose_run_end(capture, first_end, end), error))
+            return false;
+    }
+    bool may_hide_motion = count > sample->frame_count && capture->convention.motion_source == MOTION_FROM_FILE;
+    return sample->has_motion || !may_hide_motion || add_run_with_motion(sample, error);
+}
+
+void sample_destroy(struct sample *sample)
+{
+    for (int i = 0; i < sample->frame_count; i++)
+        free(sample->frames[i].survey);
+    if (sample->scope)
+        gpu_scope_destroy(sample->scope);
+}
+
+bool sample_depth_change(struct sample *sample, int earlier, int later, double *share, struct error *error)
+{
+    const int most_pixels = 50000;
+    const int few = 12;
+    const struct capture *capture = sample->capture;
+    struct probe_change_params params = {
+        .stride = (int)ceil(sqrt((double)capture->width * capture->height / most_pixels))};
+    params.count = (ivec2){divide_up(capture->width - 2, params.stride), divide_up(capture->height - 2, params.stride)};
+    *share = 0;
+    if (params.count.x < 1 || params.count.y < 1)
+        return true;
+
+    struct gpu_buffer *results =
+        gpu_buffer_create(sample->scope, sizeof(uint32_t) * params.count.x * params.count.y, GPU_MEMORY_HOST, error);
+    if (!results)
+        return false;
+    gpu_begin(sample->commands);
+    gpu_dispatch(sample->commands, &(struct gpu_dispatch){
+                                       .shader = &probe_change_comp,
+                                       .width = params.count.x,
+                                       .height = params.count.y,
+                                       .bindings = {[PROBE_KEPT] = GPU_IMAGE(sample->frames[earlier].kept),
+                                                    [PROBE_LATER] = GPU_IMAGE(sample->frames[later].kept),
+                                                    [PROBE_RESULTS] = GPU_BUFFER(results)},
+                                       GPU_PARAMS(params),
+                                   });
+    if (!gpu_submit(sample->commands, error) || !gpu_wait(sample->commands, error))
+        return false;
+    int changed = 0;
+    for (int i = 0; i < params.count.x * params.count.y; i++)
+        changed += (int)((const uint32_t *)results->mapped)[i];
+    *share = changed > few ? (double)changed / (params.count.x * params.count.y) : 0;
+    return true;
+}

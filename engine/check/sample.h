@@ -1,0 +1,54 @@
+/* The few frames that the check examines: a run or more of frames in a row, surveyed and kept on the device. */
+#pragma once
+
+#include "engine/check.h"
+#include "engine/check/probe.h"
+
+enum {
+    SAMPLE_RUNS = 3,
+    SAMPLE_MAX_FRAMES = (SAMPLE_RUNS + 1) * CHECK_RUN_LENGTH
+};
+
+struct sampled_frame {
+    int index;       /* in capture->frames */
+    bool is_paired;  /* the sampled frame before it is the one before it in its shot */
+    bool has_camera; /* and the log says how the camera moved between them */
+    int first_site;  /* of a paired frame, among the sites of all of them */
+    struct survey *survey;
+    struct gpu_image *kept;
+};
+
+struct sample {
+    const struct capture *capture;
+    struct gpu_scope *scope;
+    struct gpu_commands *commands;
+    struct gpu_buffer *planes;
+
+    struct sampled_frame frames[SAMPLE_MAX_FRAMES]; /* by rising index */
+    int frame_count;
+    int pair_count, site_count;
+    bool has_motion; /* in a paired frame's vectors, or without vectors in the camera */
+};
+
+/* Takes runs spread over the capture, where most moves. With `last` from 0 up, it takes instead the one run that
+ * ends at that index. A sample starts zeroed, and is destroyed even if this fails. */
+bool sample_take(struct sample *sample, struct gpu *gpu, const struct capture *capture, int last,
+                 struct error *error);
+void sample_destroy(struct sample *sample);
+
+/* The largest vector among the survey's points that neither jitter nor a marker accounts for, in pixels under
+ * the convention; it is above 0 however small the vector is. capture->frames[index] must not be a cut. */
+float largest_vector(const struct capture *capture, const struct convention *convention, int index,
+                     const struct survey *survey);
+
+/* In its vectors, or without vectors in the camera. The same holds for `index`. */
+bool frame_has_motion(const struct capture *capture, int index, const struct survey *survey);
+
+/* Whether the log has the camera moving between any paired frames. */
+bool camera_moves(const struct sample *sample);
+
+/* Roughly how far the camera's move shifts the picture, in pixels, for a scene one unit away. */
+double camera_activity(const struct capture *capture, int index);
+
+/* The share of pixels where a broad surface came or went between two of the sample's frames; 0 for a few. */
+bool sample_depth_change(struct sample *sample, int earlier, int later, double *share, struct error *error);

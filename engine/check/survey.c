@@ -1,0 +1,362 @@
+#include "engine/check/survey.h"
+
+#include <stdlib.h>
+
+#include "base/half.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "engine/conversion.h"
+#include "shaders/planes.h"
+
+enum {
+    GRID_CELLS = 12000,
+    PATCH = 4,
+    WINDOW = PATCH + 2 /* a patch and the pixels that smoothing it takes */
+};
+
+struct frame {
+    const struct capture *capture;
+    const char *planes;
+};
+
+static float stored_at(struct frame frame, enum buffer buffer, int channel, ivec2 pixel)
+{
+    const struct capture_plane *plane = &frame.capture->buffers[buffer].planes[channel];
+    const void *samples = frame.planes + plane->offset;
+    size_t index = (size_t)pixel.y * frame.capture->width + pixel.x;
+    if (plane->type == PLANE_ABSENT)
+        return 0;
+    return plane->type == PLANE_HALF ? float_from_half(((const uint16_t *)samples)[index])
+                                     : ((const float *)samples)[index];
+}
+
+/* What probe_keep.comp keeps, but NaN for a pixel to ignore. */
+static float kept_at(struct frame frame, int channel, ivec2 pixel)
+{
+    float value = 0;
+    if (channel == PROBE_DEPTH) {
+        value = fabsf(stored_at(frame, BUFFER_DEPTH, 0, pixel));
+    } else {
+        for (int i = 0; i < 3; i++)
+            value += stored_at(frame, BUFFER_COLOUR, i, pixel);
+        value = isfinite(value) ? sqrtf(MAX(value, 0)) : NAN;
+    }
+    if (stored_at(frame, BUFFER_REACTIVE, 0, pixel) >= PROBE_REACTIVE)
+        return NAN;
+    return value > PROBE_LARGEST ? PROBE_LARGEST : value;
+}
+
+static struct survey_point point_at(struct frame frame, ivec2 pixel)
+{
+    return (struct survey_point){
+        .depth = stored_at(frame, BUFFER_DEPTH, 0, pixel),
+        .motion = {stored_at(frame, BUFFER_MOTION, 0, pixel), stored_at(frame, BUFFER_MOTION, 1, pixel)},
+    };
+}
+
+static bool is_usable(struct survey_point point)
+{
+    return point.depth > -INFINITY && isfinite(point.motion[0]) && isfinite(point.motion[1]);
+}
+
+static ivec2 moved(ivec2 pixel, int x, int y)
+{
+    return (ivec2){pixel.x + x, pixel.y + y};
+}
+
+/* ---- Grids ---- */
+
+/* A place in each square cell of an area, scattered so that no pattern in the picture lines up with them. */
+struct grid {
+    ivec2 area;
+    int spacing, columns, count;
+};
+
+static struct grid grid_over(ivec2 area, int most_cells, int least_spacing)
+{
+    struct grid grid = {.area = area, .spacing = least_spacing};
+    if (area.x < 1 || area.y < 1)
+        return grid;
+    for (;; grid.spacing++) {
+        grid.columns = divide_up(area.x, grid.spacing);
+        grid.count = grid.columns * divide_up(area.y, grid.spacing);
+        if (grid.count <= most_cells)
+            return grid;
+    }
+}
+
+static ivec2 grid_place(const struct grid *grid, int cell)
+{
+    struct random random = {cell};
+    int x = cell % grid->columns * grid->spacing;
+    int y = cell / grid->columns * grid->spacing;
+    x = random_int(&random, x, MIN(x + grid->spacing, grid->area.x) - 1);
+    return (ivec2){x, random_int(&random, y, MIN(y + grid->spacing, grid->area.y) - 1)};
+}
+
+/* ---- Stored values ---- */
+
+static int compare_floats(const void *a, const void *b)
+{
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+float quantile(float *values, int count, double share)
+{
+    if (count == 0)
+        return NAN;
+    qsort(values, count, sizeof(float), compare_floats);
+    return values[lround(share * (count - 1))];
+}
+
+static float typical_motion(const struct survey *survey, int axis)
+{
+    float values[SURVEY_POINTS];
+    int count = 0;
+    for (int i = 0; i < survey->point_count; i++)
+        if (is_usable(survey->points[i]) && is_solid_depth(survey->points[i].depth))
+            values[count++] = survey->points[i].motion[axis];
+    return quantile(values, count, 0.5);
+}
+
+void survey_points(struct survey *survey, const struct capture *capture, const void *planes)
+{
+    struct grid grid = grid_over((ivec2){capture->width, capture->height}, SURVEY_POINTS, 1);
+    survey->point_count = grid.count;
+    for (int i = 0; i < grid.count; i++)
+        survey->points[i] = point_at((struct frame){capture, planes}, grid_place(&grid, i));
+}
+
+static void count_flat_place(struct survey *survey, struct frame frame, ivec2 pixel, ivec2 step)
+{
+    /* Four in a row, so that a chance fit of three does not count. */
+    double depths[4];
+    if (pixel.x + 3 * step.x >= frame.capture->width || pixel.y + 3 * step.y >= frame.capture->height)
+        return;
+    for (int i = 0; i < 4; i++) {
+        depths[i] = fabsf(stored_at(frame, BUFFER_DEPTH, 0, moved(pixel, i * step.x, i * step.y)));
+        if (!is_solid_depth((float)depths[i]))
+            return;
+    }
+    double even_miss = 0;
+    double reciprocal_miss = 0;
+    for (int i = 1; i < 3; i++) {
+        double sum = depths[i - 1] + depths[i + 1];
+        even_miss += fabs(depths[i] - sum / 2);
+        reciprocal_miss += fabs(depths[i] - 2 * depths[i - 1] * depths[i + 1] / sum);
+    }
+    double rounding = plane_step(frame.capture->buffers[BUFFER_DEPTH].planes[0].type, (float)depths[1]);
+    survey->even_places += reciprocal_miss > 8 * even_miss + 8 * rounding;
+    survey->reciprocal_places += even_miss > 8 * reciprocal_miss + 8 * rounding;
+}
+
+static bool is_plane_uniform(struct frame frame, const struct capture_plane *plane)
+{
+    if (plane->type == PLANE_ABSENT)
+        return true;
+    size_t count = (size_t)frame.capture->width * frame.capture->height;
+    const uint16_t *halves = (const void *)(frame.planes + plane->offset);
+    const float *floats = (const void *)halves;
+    size_t i = 1;
+    /* 0 and -0 are one value. */
+    if (plane->type == PLANE_HALF)
+        while (i < count && (halves[i] == halves[0] || ((halves[i] | halves[0]) & 0x7fff) == 0))
+            i++;
+    else
+        while (i < count && floats[i] == floats[0])
+            i++;
+    return i == count;
+}
+
+static void survey_values(struct survey *survey, struct frame frame)
+{
+    const struct capture *capture = frame.capture;
+    struct grid grid = grid_over((ivec2){capture->width, capture->height}, SURVEY_POINTS, 1);
+    int step = MAX(capture->height / 48, 2);
+    int showing = 0;
+    int covered = capture->buffers[BUFFER_COLOUR].plane_count < 4;
+    survey->even_places = survey->reciprocal_places = 0;
+    for (int i = 0; i < grid.count; i++) {
+        ivec2 pixel = grid_place(&grid, i);
+        count_flat_place(survey, frame, pixel, i % 2 ? (ivec2){step, 0} : (ivec2){0, step});
+        covered += stored_at(frame, BUFFER_COLOUR, 3, pixel) != 0;
+        showing += is_solid_depth(survey->points[i].depth) && kept_at(frame, PROBE_BRIGHTNESS, pixel) > 0;
+    }
+    for (int axis = 0; axis < 2; axis++)
+        survey->typical_motion[axis] = typical_motion(survey, axis);
+    survey->is_alpha_empty = covered == 0 && 4 * showing > grid.count;
+    const struct capture_plane *motion = capture->buffers[BUFFER_MOTION].planes;
+    survey->is_motion_uniform = is_plane_uniform(frame, &motion[0]) && is_plane_uniform(frame, &motion[1]);
+}
+
+/* ---- Sites ---- */
+
+/* The pixels of a patch that are looked at to choose it: its corners, then one in the middle. */
+static const ivec2 PEEKS[] = {{0, 0}, {3, 0}, {0, 3}, {3, 3}, {1, 2}};
+
+enum {
+    HAS_TEXTURE = 1,
+    HAS_DEPTH_EDGE = 2,
+    HAS_VECTOR = 4, /* other than the one that much of the frame shares */
+    IS_SOLID = 8
+};
+
+/* Sites go first to what moves, which may be a small part of a still shot. What one kind leaves, the next gets. */
+static const struct {
+    int wanted, unwanted;
+    int channel;
+    int fill_up_to;
+} SITE_KINDS[] = {
+    {HAS_DEPTH_EDGE | HAS_VECTOR, 0, PROBE_DEPTH, 128},
+    {HAS_DEPTH_EDGE, HAS_VECTOR, PROBE_DEPTH, 192},
+    {HAS_TEXTURE | HAS_VECTOR, 0, PROBE_BRIGHTNESS, 544},
+    {HAS_TEXTURE, HAS_VECTOR, PROBE_BRIGHTNESS, 704},
+    {IS_SOLID, HAS_TEXTURE, PROBE_BRIGHTNESS, SURVEY_SITES}, /* these can only speak of the camera */
+};
+
+static bool is_same_vector(struct survey_point a, struct survey_point b)
+{
+    return a.motion[0] == b.motion[0] && a.motion[1] == b.motion[1];
+}
+
+/* Boyer and Moore's vote: the vector of most of the points, if there is one. */
+static struct survey_point commonest_vector(const struct survey *survey)
+{
+    struct survey_point leader = {0};
+    for (int i = 0, lead = 0; i < survey->point_count; i++) {
+        leader = lead == 0 ? survey->points[i] : leader;
+        lead += is_same_vector(leader, survey->points[i]) || lead == 0 ? 1 : -1;
+    }
+    return leader;
+}
+
+static int classify_patch(struct frame frame, ivec2 corner, struct survey_point common)
+{
+    float depths[COUNT_OF(PEEKS)];
+    float darkest = INFINITY;
+    float brightest = 0;
+    int traits = 0;
+    for (size_t i = 0; i < COUNT_OF(PEEKS); i++) {
+        ivec2 pixel = moved(corner, PEEKS[i].x, PEEKS[i].y);
+        struct survey_point point = point_at(frame, pixel);
+        float brightness = kept_at(frame, PROBE_BRIGHTNESS, pixel);
+        if (!is_usable(point) || isnan(brightness))
+            return 0;
+        darkest = MIN(darkest, brightness);
+        brightest = MAX(brightest, brightness);
+        depths[i] = MIN(fabsf(point.depth), PROBE_LARGEST);
+        traits |= (is_same_vector(point, common) ? 0 : HAS_VECTOR) | (is_solid_depth(point.depth) ? IS_SOLID : 0);
+    }
+    /* On a flat surface both diagonals have the same mean, and the middle pixel lies on one of them. */
+    float bend = fabsf(depths[0] + depths[3] - depths[1] - depths[2]) +
+                 fabsf(3 * depths[4] - depths[1] - 2 * depths[2]);
+    float slope = fabsf(depths[0] - depths[3]) + fabsf(depths[1] - depths[2]);
+    float rounding = plane_step(frame.capture->buffers[BUFFER_DEPTH].planes[0].type, depths[4]);
+    return traits | (brightest - darkest > 0.015F * brightest ? HAS_TEXTURE : 0) |
+           (bend > 0.4F * slope + 24 * rounding ? HAS_DEPTH_EDGE : 0);
+}
+
+/* Gives the values a mean of 0 and a length of 1; false where they are all the same, or one is NaN. */
+static bool normalise(double values[PATCH * PATCH])
+{
+    double mean = 0;
+    double energy = 0;
+    for (int i = 0; i < PATCH * PATCH; i++)
+        mean += values[i] / (PATCH * PATCH);
+    for (int i = 0; i < PATCH * PATCH; i++)
+        energy += (values[i] - mean) * (values[i] - mean);
+    if (!(energy > 1e-28))
+        return false;
+    double scale = 1 / sqrt(energy);
+    for (int i = 0; i < PATCH * PATCH; i++)
+        values[i] = (values[i] - mean) * scale;
+    return true;
+}
+
+/* Fills in the site's rows, and returns its roughness: how much smoothing changed the patch. */
+static float read_patch(struct probe_site *site, struct frame frame)
+{
+    static const double WEIGHTS[3] = {PROBE_SMOOTHING, 1 - 2 * PROBE_SMOOTHING, PROBE_SMOOTHING};
+    double window[WINDOW][WINDOW];
+    for (int i = 0; i < WINDOW * WINDOW; i++)
+        window[i / WINDOW][i % WINDOW] =
+            kept_at(frame, site->channel, moved(site->corner, i % WINDOW - 1, i / WINDOW - 1));
+
+    double smooth[PATCH * PATCH] = {0};
+    double coarse[PATCH * PATCH] = {0};
+    for (int i = 0; i < PATCH * PATCH; i++)
+        for (int y = 0; y < 3; y++)
+            for (int x = 0; x < 3; x++) {
+                double value = window[i / PATCH + y][i % PATCH + x] - window[0][0];
+                smooth[i] += WEIGHTS[x] * WEIGHTS[y] * value;
+                coarse[i] += (1 + x % 2) * (1 + y % 2) * value;
+            }
+    if (!normalise(smooth) || !normalise(coarse))
+        return INFINITY;
+    double likeness = 0;
+    for (int i = 0; i < PATCH * PATCH; i++)
+        likeness += smooth[i] * coarse[i];
+    for (int y = 0; y < PATCH; y++) {
+        const double *row = &smooth[y * PATCH];
+        site->rows[y] = (vec4){(float)row[0], (float)row[1], (float)row[2], (float)row[3]};
+    }
+    return (float)(2 * (1 - likeness));
+}
+
+static struct probe_site site_at(struct frame frame, ivec2 corner, int channel)
+{
+    ivec2 pixels[2];
+    struct survey_point ends[2];
+    /* From the middle outwards, so that equal depths give the middle's vector. */
+    for (int i = COUNT_OF(PEEKS) - 1; i >= 0; i--) {
+        ivec2 pixel = moved(corner, PEEKS[i].x, PEEKS[i].y);
+        struct survey_point point = point_at(frame, pixel);
+        for (int end = 0; end < 2; end++)
+            if (i == COUNT_OF(PEEKS) - 1 || (end ? point.depth > ends[1].depth : point.depth < ends[0].depth)) {
+                ends[end] = point;
+                pixels[end] = pixel;
+            }
+    }
+    return (struct probe_site){
+        .motions = {ends[0].motion[0], ends[0].motion[1], ends[1].motion[0], ends[1].motion[1]},
+        .centres = {(float)pixels[0].x + 0.5F, (float)pixels[0].y + 0.5F, (float)pixels[1].x + 0.5F,
+                    (float)pixels[1].y + 0.5F},
+        .depths = {ends[0].depth, ends[1].depth},
+        .corner = corner,
+        .channel = channel,
+    };
+}
+
+static void survey_sites(struct survey *survey, struct frame frame)
+{
+    ivec2 area = {frame.capture->width - WINDOW + 1, frame.capture->height - WINDOW + 1};
+    struct grid grid = grid_over(area, GRID_CELLS, 3);
+    struct survey_point common = commonest_vector(survey);
+    unsigned char traits[GRID_CELLS];
+    for (int cell = 0; cell < grid.count; cell++)
+        traits[cell] = (unsigned char)classify_patch(frame, moved(grid_place(&grid, cell), 1, 1), common);
+
+    survey->site_count = 0;
+    for (size_t kind = 0; kind < COUNT_OF(SITE_KINDS); kind++) {
+        int cells[GRID_CELLS];
+        int count = 0;
+        for (int cell = 0; cell < grid.count; cell++)
+            if ((traits[cell] & (SITE_KINDS[kind].wanted | SITE_KINDS[kind].unwanted)) == SITE_KINDS[kind].wanted)
+                cells[count++] = cell;
+        int taken = MIN(count, SITE_KINDS[kind].fill_up_to - survey->site_count);
+        for (int i = 0; i < taken; i++) {
+            ivec2 corner = moved(grid_place(&grid, cells[i * count / taken]), 1, 1);
+            struct probe_site *site = &survey->sites[survey->site_count];
+            *site = site_at(frame, corner, SITE_KINDS[kind].channel);
+            survey->roughness[survey->site_count++] =
+                SITE_KINDS[kind].wanted == IS_SOLID ? INFINITY : read_patch(site, frame);
+        }
+    }
+}
+
+void survey_frame(struct survey *survey, const struct capture *capture, const void *planes)
+{
+    survey_points(survey, capture, planes);
+    survey_values(survey, (struct frame){capture, planes});
+    survey_sites(survey, (struct frame){capture, planes});
+}

@@ -1,0 +1,140 @@
+#include "engine/check/trial.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "engine/conversion.h"
+
+enum {
+    BATCH = 16 /* trials in one submission */
+};
+
+bool court_open(struct court *court, struct sample *sample, struct error *error)
+{
+    court->sample = sample;
+    size_t sites = MAX(sample->site_count, 1);
+    struct gpu_buffer **buffers[] = {&court->buffers.sites, &court->buffers.trials, &court->buffers.results};
+    const size_t sizes[] = {sites * sizeof(struct probe_site), sizeof(struct probe_trial[SAMPLE_MAX_FRAMES][BATCH]),
+                            sites * sizeof(struct probe_result[BATCH])};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+        *buffers[i] = gpu_buffer_create(sample->scope, sizes[i], GPU_MEMORY_HOST, error);
+        if (!*buffers[i])
+            return false;
+    }
+    for (int i = 0; i < sample->frame_count; i++) {
+        const struct sampled_frame *frame = &sample->frames[i];
+        if (frame->is_paired)
+            memcpy((struct probe_site *)court->buffers.sites->mapped + frame->first_site, frame->survey->sites,
+                   frame->survey->site_count * sizeof(struct probe_site));
+    }
+    return true;
+}
+
+void court_destroy(struct court *court)
+{
+    while (court->trials) {
+        struct trial *trial = court->trials;
+        court->trials = trial->next;
+        free(trial->results);
+        free(trial);
+    }
+}
+
+static vec2 typical_motion(const struct capture *capture, const struct convention *convention,
+                           const struct sampled_frame *frame)
+{
+    const struct log_frame *logged = &capture->frames[frame->index];
+    if (logged->cut)
+        return (vec2){NAN, NAN};
+    struct motion_decoding decoding = convention_motion_decoding(convention, capture->width, capture->height);
+    float motion[2] = {frame->survey->typical_motion[0], frame->survey->typical_motion[1]};
+    motion_decode(&decoding, motion);
+    vec2 inside = conversion_of(capture, convention, logged, logged - 1).motion.jitter_inside;
+    return (vec2){motion[0] - inside.x, motion[1] - inside.y};
+}
+
+/* Things stand still or move smoothly, while jitter that is left in the vectors jumps about. */
+static double unsteadiness(const struct sample *sample, const struct convention *convention)
+{
+    double sum = 0;
+    for (int i = 0; i < sample->frame_count; i++) {
+        if (!sample->frames[i].is_paired)
+            continue;
+        vec2 now = typical_motion(sample->capture, convention, &sample->frames[i]);
+        vec2 before = typical_motion(sample->capture, convention, &sample->frames[i - 1]);
+        float jump = fminf(hypotf(now.x, now.y), hypotf(now.x - before.x, now.y - before.y));
+        sum += fminf(jump, 2);
+    }
+    return sum;
+}
+
+static bool run_batch(struct court *court, struct trial *const *batch, int count, struct error *error)
+{
+    const struct sample *sample = court->sample;
+    struct probe_trial *trials = court->buffers.trials->mapped;
+    gpu_begin(sample->commands);
+    for (int i = 0; i < sample->frame_count; i++) {
+        const struct sampled_frame *frame = &sample->frames[i];
+        if (!frame->is_paired)
+            continue;
+        for (int trial = 0; trial < count; trial++)
+            trials[i * BATCH + trial] = probe_trial_of(sample->capture, &batch[trial]->convention, frame->index);
+        struct probe_params params = {
+            .first_site = frame->first_site,
+            .site_count = frame->survey->site_count,
+            .first_trial = i * BATCH,
+            .first_result = frame->first_site,
+            .results_per_trial = sample->site_count,
+        };
+        probe_run(sample->commands, frame[-1].kept, court->buffers, params, count);
+    }
+    if (!gpu_submit(sample->commands, error) || !gpu_wait(sample->commands, error))
+        return false;
+    const struct probe_result *results = court->buffers.results->mapped;
+    for (int trial = 0; trial < count; trial++)
+        memcpy(batch[trial]->results, results + trial * sample->site_count, sample->site_count * sizeof *results);
+    return true;
+}
+
+static struct trial *find_trial(const struct court *court, const struct convention *convention)
+{
+    struct trial *trial = court->trials;
+    while (trial && !is_same_convention(&trial->convention, convention))
+        trial = trial->next;
+    return trial;
+}
+
+bool court_try(struct court *court, const struct convention *conventions, int count, const struct trial **trials,
+               struct error *error)
+{
+    struct trial *batch[BATCH];
+    int waiting = 0;
+    for (int i = 0; i < count; i++) {
+        struct trial *trial = find_trial(court, &conventions[i]);
+        if (!trial) {
+            trial = batch[waiting++] = NEW(struct trial);
+            *trial = (struct trial){
+                .convention = conventions[i],
+                .results = memory_zeroed(court->sample->site_count + 1, sizeof(struct probe_result)),
+                .unsteadiness = unsteadiness(court->sample, &conventions[i]),
+                .next = court->trials,
+            };
+            court->trials = trial;
+        }
+        trials[i] = trial;
+        if (waiting == BATCH || (waiting > 0 && i == count - 1)) {
+            if (!run_batch(court, batch, waiting, error))
+                return false;
+            waiting = 0;
+        }
+    }
+    return true;
+}
+
+const struct trial *court_try_one(struct court *court, const struct convention *convention, struct error *error)
+{
+    const struct trial *trial;
+    return court_try(court, convention, 1, &trial, error) ? trial : NULL;
+}

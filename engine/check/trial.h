@@ -1,0 +1,37 @@
+/* Conventions on trial: what each makes of the sample's sites. */
+#pragma once
+
+#include <string.h>
+
+#include "engine/check/sample.h"
+
+struct trial {
+    struct convention convention;
+    struct probe_result *results; /* for each of the sample's sites */
+    double unsteadiness;          /* pixels by which the frame's typical motion jumps, summed over frames */
+    struct trial *next;
+};
+
+/* Holds every trial made on a sample, so that none is run twice. */
+struct court {
+    struct sample *sample;
+    struct probe_buffers buffers;
+    struct trial *trials;
+};
+
+/* A court starts zeroed, and is destroyed even if this fails. */
+bool court_open(struct court *court, struct sample *sample, struct error *error);
+void court_destroy(struct court *court);
+
+/* Gives a trial for each convention; they last as long as the court. */
+bool court_try(struct court *court, const struct convention *conventions, int count, const struct trial **trials,
+               struct error *error);
+
+/* The same for one; NULL on failure. */
+const struct trial *court_try_one(struct court *court, const struct convention *convention, struct error *error);
+
+/* Whether all values are the same, whatever their origins. */
+static inline bool is_same_convention(const struct convention *a, const struct convention *b)
+{
+    return memcmp(a, b, offsetof(struct convention, origin)) == 0;
+}

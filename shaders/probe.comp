@@ -1,0 +1,91 @@
+#version 450
+// Tries one convention (y) at one site (x): converts the site's depth and motion exactly as ingest would, and
+// measures how well the vector fits the previous picture and the camera's move.
+#include "shaders/probe.h"
+#include "shaders/lib/conversion.glsl"
+
+layout(local_size_x = 64) in;
+
+layout(push_constant) uniform push { probe_params params; };
+layout(binding = PROBE_KEPT, rg32f) uniform restrict readonly image2D previous;
+layout(binding = PROBE_SITES) restrict readonly buffer site_block { probe_site sites[]; };
+layout(binding = PROBE_TRIALS) restrict readonly buffer trial_block { probe_trial trials[]; };
+layout(binding = PROBE_RESULTS) restrict writeonly buffer result_block { probe_result results[]; };
+
+// A quadratic B-spline blurs about equally at every offset. A sharper filter would leave less noise at half
+// pixels than at whole ones, and so favour the conventions that land there.
+vec3 spline_weights(float offset)
+{
+    return vec3(0.5 * (0.5 - offset) * (0.5 - offset), 0.75 - offset * offset, 0.5 * (0.5 + offset) * (0.5 + offset));
+}
+
+// Correlation does not change with exposure, nor with the kind of depth.
+float mismatch_at(probe_site site, vec2 offset)
+{
+    vec2 whole = round(offset);
+    ivec2 first = site.corner + ivec2(whole) - 1;
+    if (any(lessThan(first, ivec2(0))) || any(greaterThan(first + 6, imageSize(previous))))
+        return PROBE_OFF_SCREEN;
+
+    vec3 across = spline_weights(offset.x - whole.x);
+    vec3 down = spline_weights(offset.y - whole.y);
+    vec4 rows[6];
+    float level; // taken off first, since depths near 1 differ only in their last bits
+    [[unroll]] for (int y = 0; y < 6; y++) {
+        float v[6];
+        [[unroll]] for (int x = 0; x < 6; x++) {
+            vec2 texel = imageLoad(previous, first + ivec2(x, y)).xy;
+            v[x] = site.channel == PROBE_DEPTH ? texel.y : texel.x;
+            level = x + y == 0 ? v[0] : level;
+            v[x] -= level;
+        }
+        rows[y] = mat3x4(v[0], v[1], v[2], v[3], v[1], v[2], v[3], v[4], v[2], v[3], v[4], v[5]) * across;
+    }
+
+    vec4 sum = vec4(0.0);
+    [[unroll]] for (int y = 0; y < 4; y++) {
+        rows[y] = mat3x4(rows[y], rows[y + 1], rows[y + 2]) * down;
+        sum += rows[y];
+    }
+    float mean = dot(sum, vec4(1.0 / 16.0));
+    float product = 0.0, energy = 0.0;
+    [[unroll]] for (int y = 0; y < 4; y++) {
+        product += dot(rows[y] - mean, site.rows[y]);
+        energy += dot(rows[y] - mean, rows[y] - mean);
+    }
+    return energy > 1e-30 ? max(1.0 - product * inversesqrt(energy), 0.0) : 1.0;
+}
+
+// Relative, so that a convention gains nothing by making every vector tiny.
+float camera_gap(conversion how, vec2 stored, vec2 position, float depth)
+{
+    if (is_unwritten(how, stored, depth))
+        return PROBE_NO_CAMERA;
+    vec2 expected = camera_motion(how, position, depth) + how.motion.jitter_inside;
+    if (expected == vec2(0.0))
+        return stored == vec2(0.0) ? 0.0 : 1.0;
+    return min(distance(decode_motion(how.motion, stored), expected) / max(length(expected), 1e-9), 1.0);
+}
+
+void main()
+{
+    int index = int(gl_GlobalInvocationID.x);
+    if (index >= params.site_count)
+        return;
+    probe_site site = sites[params.first_site + index];
+    probe_trial trial = trials[params.first_trial + gl_WorkGroupID.y];
+    conversion how = trial.how;
+
+    // A silhouette moves with the nearer surface, so this also tests which way depth runs.
+    vec4 positions = site.centres + how.jitter.xyxy;
+    vec2 depths = vec2(convert_depth(how.depth, site.depths.x, positions.xy),
+                       convert_depth(how.depth, site.depths.y, positions.zw));
+    bool is_first = depths.x <= depths.y;
+    vec2 stored = is_first ? site.motions.xy : site.motions.zw;
+    vec2 position = is_first ? positions.xy : positions.zw;
+    float depth = min(depths.x, depths.y);
+
+    vec2 motion = convert_motion(how, stored, position, depth);
+    results[params.first_result + gl_WorkGroupID.y * params.results_per_trial + index] =
+        probe_result(motion, mismatch_at(site, motion + trial.jitter_step), camera_gap(how, stored, position, depth));
+}
