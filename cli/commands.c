@@ -7,7 +7,7 @@
     /* . */ \
     /* diff: replace this line with ROW(DIFF_COMMAND) \ */ \
     /* .. */ \
-    /* inspect: replace this line with ROW(INSPECT_COMMAND) \ */ \
+    ROW(INSPECT_COMMAND) \
     /* ... */ \
     ROW(SYNTH_COMMAND) \
     /* .... */ \

@@ -28,4 +28,3 @@ vec4 camera_rays(const struct log_frame *frame, ivec2 size);
 
 /* Reads the frame's projection with the other clip-y. */
 void camera_flip_y(struct log_frame *frame);
-

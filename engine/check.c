@@ -39,8 +39,8 @@ static bool check(struct gpu *gpu, struct capture *capture, int last, bool may_a
     if (ok && !may_adopt) {
         char *flags = convention_flags(&examination.found, &capture->convention);
         if (flags[0])
-            ok = FAIL(error, ERROR_INPUT, "the motion here shows what the still frames could not; run again with %s",
-                      flags);
+            ok = FAIL(error, ERROR_INPUT,
+                      "the motion here shows what the still frames could not; run again with %s", flags);
         free(flags);
     }
     if (ok) {

@@ -1,5 +1,6 @@
-/* The check's shaders. probe_keep.comp keeps what they need of a decoded frame; probe.comp tries conventions on
- * small patches of the next frame; probe_change.comp finds surfaces that came or went between two frames. */
+/* The check's shaders. probe_keep.comp keeps what they need of a decoded frame; probe.comp tries conventions
+ * on small patches of the next frame; probe_change.comp finds surfaces that came or went between two frames.
+ */
 #ifndef SHADERS_PROBE_H
 #define SHADERS_PROBE_H
 
@@ -9,7 +10,8 @@ SHADER(probe_keep_comp)
 SHADER(probe_comp)
 SHADER(probe_change_comp)
 
-/* A kept frame is rg32f: brightness and stored depth. Both are PROBE_IGNORED in reactive and broken pixels. */
+/* A kept frame is rg32f: brightness and stored depth. Both are PROBE_IGNORED in reactive and broken pixels.
+ */
 #define PROBE_BRIGHTNESS 0
 #define PROBE_DEPTH 1
 #define PROBE_IGNORED (-1.0f)
@@ -47,7 +49,8 @@ struct probe_trial {
 struct probe_result {
     vec2 motion;      /* of the nearer surface, as ingest would give it */
     float mismatch;   /* 1 - correlation with the previous frame there, or PROBE_OFF_SCREEN */
-    float camera_gap; /* how far the vector is from a still point's, over that one's length; or PROBE_NO_CAMERA */
+    float camera_gap; /* how far the vector is from a still point's, over that one's length; or
+                         PROBE_NO_CAMERA */
 };
 
 /* Results go trial by trial. */

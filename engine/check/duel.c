@@ -1,6 +1,5 @@
 #include "engine/check/duel.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -31,8 +30,8 @@ static bool is_ahead(const struct tally *tally, int side, double factor, double 
            tally->gains[side] - tally->gains[!side] > deviations * sqrt(tally->squares);
 }
 
-/* Mismatch in units of what the site's own aliasing explains. It is capped, so that a site that matches neither
- * side, such as an uncovered one or a moving shadow, says nothing. */
+/* Mismatch in units of what the site's own aliasing explains. It is capped, so that a site that matches
+ * neither side, such as an uncovered one or a moving shadow, says nothing. */
 static float site_cost(float mismatch, float roughness)
 {
     float unit = roughness + 0.01F;
@@ -63,29 +62,26 @@ static struct duel duel_on_pictures(const struct sample *sample, const struct tr
             frames_for[side] += is_ahead(&in_frame, side, 1.5, 2);
     }
 
-    /* Sites err together: a fine pattern can alias the wrong way for a frame, and fixed noise stays put on the
-     * screen. So other frames, and depth, which has no noise, each have a veto. */
+    /* Sites err together: a fine pattern can alias the wrong way for a frame, and fixed noise stays put on
+     * the screen. So other frames, and depth, which has no noise, each have a veto. */
     int side = all.gains[1] > all.gains[0];
     bool is_vetoed = 4 * frames_for[!side] > frames_for[side] || is_ahead(&on_depth, !side, 1.5, 2);
     int lead = is_ahead(&all, side, 3, 5) && !is_vetoed ? LEAD_CLEAR
                : is_ahead(&all, side, 1.5, 3)           ? LEAD_LIKELY
                                                         : LEAD_NONE;
-    if (getenv("DUEL") && all.sites[0]) {
-        char *f = convention_flags(&ours->convention, &theirs->convention);
-        fprintf(stderr, "DUEL %d ratio %.2f z %.1f frames %d:%d depth %.0f:%.0f %s\n", side ? -lead : lead, all.gains[0] / (all.gains[1] + 1e-9), (all.gains[0] - all.gains[1]) / sqrt(all.squares), frames_for[0], frames_for[1], on_depth.gains[0], on_depth.gains[1], f);
-        free(f);
-    }
     return (struct duel){side ? -lead : lead, EVIDENCE_PICTURES, all.sites[0], all.sites[1]};
 }
 
-static struct duel duel_on_camera(const struct sample *sample, const struct trial *ours, const struct trial *theirs)
+static struct duel duel_on_camera(const struct sample *sample, const struct trial *ours,
+                                  const struct trial *theirs)
 {
     int wins[2] = {0};
     int agreements[2] = {0};
     int sites = 0;
     for (int i = 0; i < sample->frame_count; i++) {
         const struct sampled_frame *frame = &sample->frames[i];
-        for (int site = 0; frame->is_paired && frame->has_camera && site < frame->survey->site_count; site++) {
+        for (int site = 0; frame->is_paired && frame->has_camera && site < frame->survey->site_count;
+             site++) {
             const float gaps[2] = {ours->results[frame->first_site + site].camera_gap,
                                    theirs->results[frame->first_site + site].camera_gap};
             if (gaps[0] == PROBE_NO_CAMERA || gaps[1] == PROBE_NO_CAMERA)
@@ -97,7 +93,8 @@ static struct duel duel_on_camera(const struct sample *sample, const struct tria
             }
         }
     }
-    /* A wrong convention meets the camera by chance along a line or at one depth, never over much of a frame. */
+    /* A wrong convention meets the camera by chance along a line or at one depth, never over much of a frame.
+     */
     int side = wins[1] > wins[0];
     bool is_widespread = 5 * agreements[side] >= sites;
     int lead = wins[side] >= 10 * wins[!side] + 24 && 20 * wins[side] >= sites && is_widespread ? LEAD_CLEAR
@@ -124,7 +121,8 @@ static struct duel duel_on_steadiness(const struct trial *ours, const struct tri
 
 struct duel duel(const struct sample *sample, const struct trial *ours, const struct trial *theirs)
 {
-    /* The pictures are what gets resolved, so they have the last word; vectors and matrices can be wrong together. */
+    /* The pictures are what gets resolved, so they have the last word; vectors and matrices can be wrong
+     * together. */
     struct duel pictures = duel_on_pictures(sample, ours, theirs);
     if (abs(pictures.lead) == LEAD_CLEAR)
         return pictures;
@@ -141,7 +139,8 @@ struct duel duel(const struct sample *sample, const struct trial *ours, const st
 char *duel_describe(struct duel result)
 {
     if (result.evidence == EVIDENCE_STEADINESS)
-        return memory_printf("motion jumps by %.2f px between frames, against %.2f px", result.ours, result.theirs);
+        return memory_printf("motion jumps by %.2f px between frames, against %.2f px", result.ours,
+                             result.theirs);
     return memory_printf("%s at %.0f sites, against %.0f",
                          result.evidence == EVIDENCE_PICTURES ? "the pictures fit better"
                                                               : "the vectors match the camera",

@@ -27,7 +27,8 @@ struct duel duel(const struct sample *sample, const struct trial *ours, const st
 /* As "pictures fit it better at 2810 sites, and the other at 31". The caller frees it. */
 char *duel_describe(struct duel result);
 
-/* Whether the two give the sample's frames so nearly the same motion and jitter that no result would show it. */
+/* Whether the two give the sample's frames so nearly the same motion and jitter that no result would show it.
+ */
 bool trials_are_alike(const struct sample *sample, const struct trial *a, const struct trial *b);
 
 /* The sites whose vectors can be set against a camera that moves, and those where they agree with it. */

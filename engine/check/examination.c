@@ -3,13 +3,18 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/numbers.h"
 #include "engine/camera.h"
 #include "engine/check/faults.h"
 #include "engine/check/log_faults.h"
 
 const char *const VERDICT_NAMES[] = {
-    [VERDICT_NONE] = "none",           [VERDICT_CONFIRMED] = "confirmed",       [VERDICT_FOUND] = "found",
-    [VERDICT_UNDECIDED] = "undecided", [VERDICT_CONTRADICTED] = "contradicted", [VERDICT_AMBIGUOUS] = "ambiguous",
+    [VERDICT_NONE] = "none",
+    [VERDICT_CONFIRMED] = "confirmed",
+    [VERDICT_FOUND] = "found",
+    [VERDICT_UNDECIDED] = "undecided",
+    [VERDICT_CONTRADICTED] = "contradicted",
+    [VERDICT_AMBIGUOUS] = "ambiguous",
 };
 
 struct hearing {
@@ -40,8 +45,8 @@ static void copy_group(struct convention *to, const struct convention *from, enu
             convention_copy_field(to, from, field, from->origin[field]);
 }
 
-/* Whether only clear evidence may change a group. Jitter that the log does not give is mostly not there, and the
- * values have already had their say on depth. */
+/* Whether only clear evidence may change a group. Jitter that the log does not give is mostly not there, and
+ * the values have already had their say on depth. */
 static bool is_expected_firmly(const struct hearing *hearing, enum group group)
 {
     const struct capture *capture = hearing->sample->capture;
@@ -58,7 +63,8 @@ static bool drop_doubtful_changes(struct hearing *hearing, struct error *error)
         const struct trial *trial = court_try_one(court, &unchanged, error);
         if (!trial)
             return false;
-        if (is_expected_firmly(hearing, group) && duel(hearing->sample, hearing->best, trial).lead < LEAD_CLEAR)
+        if (is_expected_firmly(hearing, group) &&
+            duel(hearing->sample, hearing->best, trial).lead < LEAD_CLEAR)
             hearing->best = trial;
     }
     const struct trial *start = court_try_one(court, &hearing->search.start, error);
@@ -163,8 +169,8 @@ static struct standing standing_of(const struct hearing *hearing, enum conventio
     return standing;
 }
 
-static char *describe_standing(const struct hearing *hearing, enum convention_field field, struct standing standing,
-                               bool is_decided)
+static char *describe_standing(const struct hearing *hearing, enum convention_field field,
+                               struct standing standing, bool is_decided)
 {
     const struct convention *best = &hearing->best->convention;
     if (field == CONVENTION_DEPTH_KIND && hearing->depth_guess.kind == best->depth_kind &&
@@ -172,7 +178,8 @@ static char *describe_standing(const struct hearing *hearing, enum convention_fi
         return memory_printf("%s", hearing->depth_guess.reason);
     if (is_decided && standing.closest) {
         char *outcome = duel_describe(standing.closest_duel);
-        char *text = memory_printf("%s for %s", outcome, convention_get(&standing.closest->convention, field).text);
+        char *text =
+            memory_printf("%s for %s", outcome, convention_get(&standing.closest->convention, field).text);
         free(outcome);
         return text;
     }
@@ -180,7 +187,8 @@ static char *describe_standing(const struct hearing *hearing, enum convention_fi
         return memory_printf(field == CONVENTION_JITTER_UNIT ? "no other unit keeps the jitter within a pixel"
                                                              : "it goes with the other findings");
     if (standing.unbeaten)
-        return memory_printf("the data fits %s as well", convention_get(&standing.unbeaten->convention, field).text);
+        return memory_printf("the data fits %s as well",
+                             convention_get(&standing.unbeaten->convention, field).text);
     return memory_printf(hearing->sample->pair_count == 0 ? "there are no two frames in a row to compare"
                                                           : "it makes no difference in the frames examined");
 }
@@ -198,8 +206,8 @@ static void judge_field(struct hearing *hearing, enum convention_field field, st
     enum group group = group_of(field);
     bool is_changed = convention_differs(best, hearing->expected, field);
     bool is_declared = convention_is_declared(hearing->expected, field);
-    /* Of two units that fit, the first makes the jitter span its pixel. Depth has little to choose between once
-     * its values and its order are known. */
+    /* Of two units that fit, the first makes the jitter span its pixel. Depth has little to choose between
+     * once its values and its order are known. */
     bool may_be_ambiguous = field != CONVENTION_JITTER_UNIT && !is_expected_firmly(hearing, group) &&
                             (!hearing->is_trusted || is_group_changed(hearing, group));
     bool is_ambiguous = standing.unbeaten && may_be_ambiguous && !is_declared && field != CONVENTION_JITTER;
@@ -207,13 +215,15 @@ static void judge_field(struct hearing *hearing, enum convention_field field, st
         return;
 
     bool is_shown = field == CONVENTION_DEPTH_KIND && hearing->depth_guess.kind == best->depth_kind;
-    bool is_confirmed = is_shown || (!standing.unbeaten && !standing.has_twin && hearing->sample->pair_count > 0);
+    bool is_confirmed =
+        is_shown || (!standing.unbeaten && !standing.has_twin && hearing->sample->pair_count > 0);
     struct finding *finding = &hearing->examination->findings[field];
     finding->verdict = is_ambiguous   ? VERDICT_AMBIGUOUS
                        : is_changed   ? (is_declared ? VERDICT_CONTRADICTED : VERDICT_FOUND)
                        : is_confirmed ? VERDICT_CONFIRMED
                                       : VERDICT_UNDECIDED;
-    finding->evidence = describe_standing(hearing, field, standing, !is_ambiguous && (is_changed || is_confirmed));
+    finding->evidence =
+        describe_standing(hearing, field, standing, !is_ambiguous && (is_changed || is_confirmed));
     if (is_changed)
         hearing->examination->found.origin[field] = ORIGIN_MEASURED;
 }
@@ -230,10 +240,11 @@ static void report_ambiguity(struct hearing *hearing, const struct trial *rival)
             free(choices[i]);
             choices[i] = longer;
         }
-    problems_add(&hearing->examination->problems, "ambiguous", true,
-                 "the data fits several conventions that give different results, such as%s and%s; give the right "
-                 "flags, or name the engine with --engine",
-                 choices[0], choices[1]);
+    problems_add(
+        &hearing->examination->problems, "ambiguous", true,
+        "the data fits several conventions that give different results, such as%s and%s; give the right "
+        "flags, or name the engine with --engine",
+        choices[0], choices[1]);
     free(choices[0]);
     free(choices[1]);
 }
@@ -261,8 +272,9 @@ static bool judge_fields(struct hearing *hearing, const struct trial **doubt, st
 
 static void report_contradiction(struct hearing *hearing)
 {
-    static const char *const DECLARERS[] = {
-        [ORIGIN_PRESET] = "the engine's preset", [ORIGIN_LOG] = "the log", [ORIGIN_FLAG] = "the command line"};
+    static const char *const DECLARERS[] = {[ORIGIN_PRESET] = "the engine's preset",
+                                            [ORIGIN_LOG] = "the log",
+                                            [ORIGIN_FLAG] = "the command line"};
     const struct examination *examination = hearing->examination;
     int field = 0;
     while (field < CONVENTION_FIELD_COUNT - 1 && examination->findings[field].verdict != VERDICT_CONTRADICTED)
@@ -271,8 +283,9 @@ static void report_contradiction(struct hearing *hearing)
     problems_add(&hearing->examination->problems, "contradiction", true,
                  "%s gives %s as %s, but the data shows %s (%s); use %s, or go on regardless with --no-check",
                  DECLARERS[hearing->expected->origin[field]], CONVENTION_FIELDS[field].name,
-                 convention_get(hearing->expected, field).text, convention_get(&examination->found, field).text,
-                 examination->findings[field].evidence, flags);
+                 convention_get(hearing->expected, field).text,
+                 convention_get(&examination->found, field).text, examination->findings[field].evidence,
+                 flags);
     free(flags);
 }
 
@@ -281,14 +294,15 @@ static bool is_motion_tested(const struct hearing *hearing)
 {
     const struct sample *sample = hearing->sample;
     const struct finding *findings = hearing->examination->findings;
-    if (!sample->has_motion || !sample->capture->feed || findings[CONVENTION_MOTION_UNIT].verdict == VERDICT_NONE)
+    if (!sample->has_motion || !sample->capture->feed ||
+        findings[CONVENTION_MOTION_UNIT].verdict == VERDICT_NONE)
         return sample->has_motion;
     bool is_decided = true;
     for (int field = CONVENTION_MOTION_UNIT; field <= CONVENTION_MOTION_Y; field++)
         is_decided &= findings[field].verdict != VERDICT_UNDECIDED;
     const struct sampled_frame *last = &sample->frames[sample->frame_count - 1];
-    return is_decided || (last->is_paired &&
-                          largest_vector(sample->capture, &hearing->best->convention, last->index, last->survey) > 0.25F);
+    return is_decided || (last->is_paired && largest_vector(sample->capture, &hearing->best->convention,
+                                                            last->index, last->survey) > 0.25F);
 }
 
 static bool hold_hearing(struct examination *examination, struct court *court, struct error *error)
@@ -315,7 +329,8 @@ static bool hold_hearing(struct examination *examination, struct court *court, s
 
     const struct trial *doubt = NULL;
     for (int field = 0; field < CONVENTION_FIELD_COUNT; field++)
-        convention_copy_field(&examination->found, &hearing.best->convention, field, capture->convention.origin[field]);
+        convention_copy_field(&examination->found, &hearing.best->convention, field,
+                              capture->convention.origin[field]);
     if (!judge_fields(&hearing, &doubt, error))
         return false;
     if (hearing.is_contradicted)

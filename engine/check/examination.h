@@ -23,7 +23,7 @@ struct finding {
 /* How finely a buffer's values are stored. */
 struct precision {
     double depth, depth_step; /* in scene units, at the typical depth; NaN where there is only sky */
-    double motion_step;       /* in pixels, around no motion; NaN without vectors */
+    double motion_step;       /* in pixels, at a speed of one pixel; NaN without vectors */
 };
 
 struct examination {

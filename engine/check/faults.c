@@ -54,7 +54,8 @@ bool find_empty_vectors(struct problems *problems, struct court *court, struct e
     const struct capture *capture = sample->capture;
     int unwritten = capture->convention.motion_unwritten;
     bool has_file = capture->convention.motion_source == MOTION_FROM_FILE;
-    if (!has_file || unwritten == UNWRITTEN_ZERO || unwritten == UNWRITTEN_X_ZERO || !are_vectors_empty(sample))
+    if (!has_file || unwritten == UNWRITTEN_ZERO || unwritten == UNWRITTEN_X_ZERO ||
+        !are_vectors_empty(sample))
         return true;
 
     struct convention conventions[2] = {capture->convention, capture->convention};
@@ -72,11 +73,12 @@ bool find_empty_vectors(struct problems *problems, struct court *court, struct e
 
     const struct capture_buffer *motion = &capture->buffers[BUFFER_MOTION];
     char *pattern = pattern_text(&capture->files[motion->file].pattern);
-    problems_add(problems, "empty-vectors", true,
-                 "the motion pass (%s, %s in %s) is empty, although %s; write it again (Blender leaves it empty "
-                 "while motion blur is on), or use the camera's motion alone with --motion-source camera",
-                 motion->planes[0].channel, motion->planes[1].channel, pattern,
-                 follows_camera ? "the camera moves" : "things move in the depth buffer");
+    problems_add(
+        problems, "empty-vectors", true,
+        "the motion pass (%s, %s in %s) is empty, although %s; write it again (Blender leaves it empty "
+        "while motion blur is on), or use the camera's motion alone with --motion-source camera",
+        motion->planes[0].channel, motion->planes[1].channel, pattern,
+        follows_camera ? "the camera moves" : "things move in the depth buffer");
     free(pattern);
     return true;
 }
@@ -84,7 +86,8 @@ bool find_empty_vectors(struct problems *problems, struct court *court, struct e
 /* ---- Vectors that do not fit ---- */
 
 /* Whether, in most frames where enough shapes of a channel move, hardly any is where its vector says. */
-static bool are_shapes_lost(const struct sample *sample, const struct trial *best, int channel, struct fit *total)
+static bool are_shapes_lost(const struct sample *sample, const struct trial *best, int channel,
+                            struct fit *total)
 {
     int judged = 0;
     int lost = 0;
@@ -125,17 +128,20 @@ static bool find_better_motion(struct problems *problems, struct court *court, c
         return true;
     char *flags = convention_flags(&winner->convention, &court->sample->capture->convention);
     char *evidence = duel_describe(duel(court->sample, winner, best));
-    bool is_still = winner == trials[0] || (winner == trials[COUNT_OF(FACTORS)] && !camera_moves(court->sample));
+    bool is_still =
+        winner == trials[0] || (winner == trials[COUNT_OF(FACTORS)] && !camera_moves(court->sample));
     if (is_still)
-        problems_add(problems, "unfit-vectors", true,
-                     "the motion vectors do not fit the pictures: with no motion at all, %s; check that the right "
-                     "channels are read (--motion-channels), or go on regardless with --no-check",
-                     evidence);
+        problems_add(
+            problems, "unfit-vectors", true,
+            "the motion vectors do not fit the pictures: with no motion at all, %s; check that the right "
+            "channels are read (--motion-channels), or go on regardless with --no-check",
+            evidence);
     else
-        problems_add(problems, "unfit-vectors", true,
-                     "the motion vectors do not fit the pictures in any known convention: with %s, %s; use those "
-                     "flags or the exact scale, or go on regardless with --no-check",
-                     flags, evidence);
+        problems_add(
+            problems, "unfit-vectors", true,
+            "the motion vectors do not fit the pictures in any known convention: with %s, %s; use those "
+            "flags or the exact scale, or go on regardless with --no-check",
+            flags, evidence);
     free(flags);
     free(evidence);
     return true;
@@ -163,19 +169,21 @@ bool find_unfit_vectors(struct problems *problems, struct court *court, const st
         return true;
 
     if (is_lost || (is_colour_lost && silhouettes.sites < 16))
-        problems_add(problems, "unfit-vectors", is_lost,
-                     "%s do not fit the pictures in any known convention: they lead only %d of %d moving patches "
-                     "to their place in the previous frame; check %s%s",
-                     has_file ? "the motion vectors" : "the camera's matrices", shapes.matches + silhouettes.matches,
-                     shapes.sites + silhouettes.sites,
-                     has_file ? "that the right channels are read (--motion-channels) and belong to these frames"
-                              : "that \"view\" goes from the world to the camera and belongs to these frames",
-                     is_lost ? ", or go on regardless with --no-check" : "");
+        problems_add(
+            problems, "unfit-vectors", is_lost,
+            "%s do not fit the pictures in any known convention: they lead only %d of %d moving patches "
+            "to their place in the previous frame; check %s%s",
+            has_file ? "the motion vectors" : "the camera's matrices", shapes.matches + silhouettes.matches,
+            shapes.sites + silhouettes.sites,
+            has_file ? "that the right channels are read (--motion-channels) and belong to these frames"
+                     : "that \"view\" goes from the world to the camera and belongs to these frames",
+            is_lost ? ", or go on regardless with --no-check" : "");
     else if (camera.sites >= 200 && fit_share(camera) < 0.02 && fit_share(shapes) > 0.5)
-        problems_add(problems, "camera-disagrees", false,
-                     "the log's camera matches the motion vectors at only %d of %d sites; unless everything in view "
-                     "moves, check that \"view\" goes from the world to the camera and belongs to these frames",
-                     camera.matches, camera.sites);
+        problems_add(
+            problems, "camera-disagrees", false,
+            "the log's camera matches the motion vectors at only %d of %d sites; unless everything in view "
+            "moves, check that \"view\" goes from the world to the camera and belongs to these frames",
+            camera.matches, camera.sites);
     return true;
 }
 
@@ -190,21 +198,25 @@ static void measure_depth_step(struct precision *precision, const struct sample 
     double t = fabsf(values->median_depth - how.origin);
     double divisor = how.curve.z * t + how.curve.w;
     precision->depth = (how.curve.x * t + how.curve.y) / divisor;
-    precision->depth_step = fabsf(how.curve.x * how.curve.w - how.curve.y * how.curve.z) / (divisor * divisor) *
+    precision->depth_step = fabsf(how.curve.x * how.curve.w - how.curve.y * how.curve.z) /
+                            (divisor * divisor) *
                             (isnan(t) ? NAN : plane_step(values->depth_type, values->median_depth));
 }
 
 static double motion_step(const struct capture *capture, const struct convention *convention, int type)
 {
     struct motion_decoding decoding = convention_motion_decoding(convention, capture->width, capture->height);
-    /* A square root packs small vectors finely, so its step is taken at one pixel. */
-    float pixels = decoding.is_squared ? 1 : 0;
-    float motion[2] = {pixels, pixels};
-    motion_encode(&decoding, motion);
-    for (int axis = 0; axis < 2; axis++)
-        motion[axis] += plane_step(type, fabsf(motion[axis] - 0.5F) < 1e-3F ? 0.5F : motion[axis]);
-    motion_decode(&decoding, motion);
-    return fmaxf(fabsf(motion[0] - pixels), fabsf(motion[1] - pixels));
+    double step = 0;
+    /* A bias of 0.5 has steps twice as long on one side as on the other. */
+    for (int pixels = -1; pixels <= 1; pixels += 2) {
+        float stored[2] = {(float)pixels, (float)pixels};
+        motion_encode(&decoding, stored);
+        float next[2] = {stored[0] + plane_step(type, stored[0]), stored[1] + plane_step(type, stored[1])};
+        motion_decode(&decoding, stored);
+        motion_decode(&decoding, next);
+        step = fmax(step, fmaxf(fabsf(next[0] - stored[0]), fabsf(next[1] - stored[1])));
+    }
+    return step;
 }
 
 struct precision find_coarse_values(struct problems *problems, const struct sample *sample,
@@ -213,19 +225,21 @@ struct precision find_coarse_values(struct problems *problems, const struct samp
     struct precision precision = {.motion_step = NAN};
     measure_depth_step(&precision, sample, values, convention);
     if (precision.depth_step > 0.01 * precision.depth)
-        problems_add(problems, "coarse-depth", false,
-                     "depth comes in steps of %.3g scene units at a distance of %.3g, so surfaces closer together "
-                     "than that cannot be told apart; save it as 32-bit float",
-                     precision.depth_step, precision.depth);
+        problems_add(
+            problems, "coarse-depth", false,
+            "depth comes in steps of %.3g scene units at a distance of %.3g, so surfaces closer together "
+            "than that cannot be told apart; save it as 32-bit float",
+            precision.depth_step, precision.depth);
     if (convention->motion_source == MOTION_FROM_CAMERA)
         return precision;
     precision.motion_step = motion_step(sample->capture, convention, values->motion_type);
     if (precision.motion_step > 0.1)
-        problems_add(problems, "coarse-motion", precision.motion_step > 0.5,
-                     "motion comes in steps of %.2f pixels, which %s; save it as 32-bit float, or use the camera's "
-                     "motion alone with --motion-source camera",
-                     precision.motion_step,
-                     precision.motion_step > 0.5 ? "is too coarse to resolve" : "softens the result");
+        problems_add(
+            problems, "coarse-motion", precision.motion_step > 0.5,
+            "motion comes in steps of %.2f pixels, which %s; save it as 32-bit float, or use the camera's "
+            "motion alone with --motion-source camera",
+            precision.motion_step,
+            precision.motion_step > 0.5 ? "is too coarse to resolve" : "softens the result");
     return precision;
 }
 
@@ -234,7 +248,8 @@ void find_empty_alpha(struct problems *problems, const struct sample *sample)
     for (int i = 0; i < sample->frame_count; i++)
         if (!sample->frames[i].survey->is_alpha_empty)
             return;
-    problems_add(problems, "empty-alpha", false,
-                 "colour's alpha is 0 even where surfaces show, so the output is transparent; leave it out with "
-                 "--color-channels R,G,B");
+    problems_add(
+        problems, "empty-alpha", false,
+        "colour's alpha is 0 even where surfaces show, so the output is transparent; leave it out with "
+        "--color-channels R,G,B");
 }

@@ -8,14 +8,16 @@ static void find_depth_direction(struct problems *problems, const struct log_fra
 {
     struct clip_planes planes;
     bool is_buffer = convention->depth_kind == DEPTH_DEVICE || convention->depth_kind == DEPTH_REVERSED;
-    if (!is_buffer || convention->origin[CONVENTION_DEPTH_KIND] != ORIGIN_LOG || !camera_clip_planes(frame, &planes) ||
+    if (!is_buffer || convention->origin[CONVENTION_DEPTH_KIND] != ORIGIN_LOG ||
+        !camera_clip_planes(frame, &planes) ||
         planes.is_reversed == (convention->depth_kind == DEPTH_REVERSED))
         return;
-    problems_add(problems, "log-depth-direction", false,
-                 "the log contradicts itself: it says that depth is %sreversed, but its matrices are %sreversed%s; "
-                 "unless the depth files were converted, use --depth-kind %s",
-                 planes.is_reversed ? "not " : "", planes.is_reversed ? "" : "not ",
-                 isinf(planes.far) ? ", with an infinite far plane" : "", planes.is_reversed ? "reversed" : "device");
+    problems_add(
+        problems, "log-depth-direction", false,
+        "the log contradicts itself: it says that depth is %sreversed, but its matrices are %sreversed%s; "
+        "unless the depth files were converted, use --depth-kind %s",
+        planes.is_reversed ? "not " : "", planes.is_reversed ? "" : "not ",
+        isinf(planes.far) ? ", with an infinite far plane" : "", planes.is_reversed ? "reversed" : "device");
 }
 
 static void find_aspect(struct problems *problems, const struct log_frame *frame, ivec2 size)
@@ -25,10 +27,11 @@ static void find_aspect(struct problems *problems, const struct log_frame *frame
     double aspect = fabs(frame->projection.m[1][1] / frame->projection.m[0][0]);
     /* A side may have been rounded to whole pixels. */
     if (fabs(log(aspect * size.y / size.x)) > 0.02 + 1.0 / MIN(size.x, size.y))
-        problems_add(problems, "log-aspect", false,
-                     "the log's projection is %.3g times as wide as high, and the %dx%d pictures %.3g times; unless "
-                     "their pixels are not square, the log belongs to other pictures",
-                     aspect, size.x, size.y, (double)size.x / size.y);
+        problems_add(
+            problems, "log-aspect", false,
+            "the log's projection is %.3g times as wide as high, and the %dx%d pictures %.3g times; unless "
+            "their pixels are not square, the log belongs to other pictures",
+            aspect, size.x, size.y, (double)size.x / size.y);
 }
 
 static void jitter_of(const struct log_frame *frame, const struct convention *convention, ivec2 size,
@@ -72,12 +75,14 @@ static void find_jittered_projection(struct problems *problems, const struct log
         if (!frames[i].has_projection || !frames[i - 1].has_projection || step < 0.1)
             continue;
         steps++;
-        followed += fabs(fabs(lens_shift(&frames[i], 0) - lens_shift(&frames[i - 1], 0)) * size.x / 2 - step) < 0.02;
+        followed +=
+            fabs(fabs(lens_shift(&frames[i], 0) - lens_shift(&frames[i - 1], 0)) * size.x / 2 - step) < 0.02;
     }
     if (followed >= 2 && 2 * followed > steps)
-        problems_add(problems, "log-jittered-projection", convention->motion_source == MOTION_FROM_CAMERA,
-                     "the log's projection has the jitter in it, so motion rebuilt from the camera shakes; log the "
-                     "projection before the jitter is added");
+        problems_add(
+            problems, "log-jittered-projection", convention->motion_source == MOTION_FROM_CAMERA,
+            "the log's projection has the jitter in it, so motion rebuilt from the camera shakes; log the "
+            "projection before the jitter is added");
 }
 
 void find_log_faults(struct problems *problems, const struct log_frame *frames, int count,

@@ -4,7 +4,8 @@
 #include "engine/camera.h"
 #include "engine/conversion.h"
 
-struct gpu_image *probe_image_create(struct gpu_scope *scope, const struct capture *capture, struct error *error)
+struct gpu_image *probe_image_create(struct gpu_scope *scope, const struct capture *capture,
+                                     struct error *error)
 {
     struct gpu_image_shape shape = {.format = GPU_RG32F, .width = capture->width, .height = capture->height};
     return gpu_image_create(scope, shape, error);
@@ -24,7 +25,8 @@ void probe_keep(struct gpu_commands *commands, const struct capture *capture, co
     frame_planes_dispatch(capture, planes, PROBE_PLANES, NULL, commands, dispatch);
 }
 
-struct probe_trial probe_trial_of(const struct capture *capture, const struct convention *convention, int index)
+struct probe_trial probe_trial_of(const struct capture *capture, const struct convention *convention,
+                                  int index)
 {
     struct log_frame frame = capture->frames[index];
     struct log_frame previous = capture->frames[index - 1];
@@ -36,6 +38,20 @@ struct probe_trial probe_trial_of(const struct capture *capture, const struct co
     vec2 before = conversion_jitter(capture, convention, &previous);
     trial.jitter_step = (vec2){trial.how.jitter.x - before.x, trial.how.jitter.y - before.y};
     return trial;
+}
+
+bool probe_buffers_create(struct probe_buffers *buffers, struct gpu_scope *scope, int sites, int trials,
+                          int results_per_site, struct error *error)
+{
+    struct gpu_buffer **made[] = {&buffers->sites, &buffers->trials, &buffers->results};
+    const size_t sizes[] = {sites * sizeof(struct probe_site), trials * sizeof(struct probe_trial),
+                            sites * sizeof(struct probe_result) * results_per_site};
+    for (size_t i = 0; i < COUNT_OF(made); i++) {
+        *made[i] = gpu_buffer_create(scope, sizes[i], GPU_MEMORY_HOST, error);
+        if (!*made[i])
+            return false;
+    }
+    return true;
 }
 
 void probe_run(struct gpu_commands *commands, const struct gpu_image *previous, struct probe_buffers buffers,

@@ -4,18 +4,25 @@
 #include "engine/check/survey.h"
 #include "gpu/gpu.h"
 
-struct gpu_image *probe_image_create(struct gpu_scope *scope, const struct capture *capture, struct error *error);
+struct gpu_image *probe_image_create(struct gpu_scope *scope, const struct capture *capture,
+                                     struct error *error);
 
 /* `planes` is what capture_decode filled. */
 void probe_keep(struct gpu_commands *commands, const struct capture *capture, const struct gpu_buffer *planes,
                 const struct gpu_image *kept);
 
-/* A convention for capture->frames[index], which must not be a cut. Its clip-y may differ from the capture's. */
-struct probe_trial probe_trial_of(const struct capture *capture, const struct convention *convention, int index);
+/* A convention for capture->frames[index], which must not be a cut. Its clip-y may differ from the capture's.
+ */
+struct probe_trial probe_trial_of(const struct capture *capture, const struct convention *convention,
+                                  int index);
 
 struct probe_buffers {
     struct gpu_buffer *sites, *trials, *results;
 };
+
+/* Host memory for so many sites and trials, and a result for each site under `results_per_site` trials. */
+bool probe_buffers_create(struct probe_buffers *buffers, struct gpu_scope *scope, int sites, int trials,
+                          int results_per_site, struct error *error);
 
 void probe_run(struct gpu_commands *commands, const struct gpu_image *previous, struct probe_buffers buffers,
                struct probe_params params, int trial_count);

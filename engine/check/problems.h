@@ -14,7 +14,8 @@ struct problems {
     int count;
 };
 
-PRINTF_LIKE(4) void problems_add(struct problems *problems, const char *kind, bool is_fatal, const char *format, ...);
+PRINTF_LIKE(4)
+void problems_add(struct problems *problems, const char *kind, bool is_fatal, const char *format, ...);
 void problems_destroy(struct problems *problems);
 
 /* The first that is fatal, or NULL. */

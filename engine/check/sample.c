@@ -20,7 +20,8 @@ double camera_activity(const struct capture *capture, int index)
 {
     struct camera_change change;
     const struct log_frame *frame = &capture->frames[index];
-    camera_change_since(frame, frame->cut ? NULL : frame - 1, (ivec2){capture->width, capture->height}, &change);
+    camera_change_since(frame, frame->cut ? NULL : frame - 1, (ivec2){capture->width, capture->height},
+                        &change);
     double activity = 0;
     for (int corner = 0; corner < 4; corner++) {
         double x = corner % 2 * capture->width;
@@ -85,8 +86,8 @@ static double motion_file_size(const struct capture *capture, int index)
     return size;
 }
 
-/* The end of the best run that ends from `first` to `last`: with the fewest cuts, then with a moving camera, then
- * with the most in its vectors. */
+/* The end of the best run that ends from `first` to `last`: with the fewest cuts, then with a moving camera,
+ * then with the most in its vectors. */
 static int choose_run_end(const struct capture *capture, int first, int last)
 {
     int best = last;
@@ -107,9 +108,8 @@ static int choose_run_end(const struct capture *capture, int first, int last)
 
 static bool decode(struct sample *sample, int index, struct error *error)
 {
-    return interrupt_check(error) &&
-           capture_decode(sample->capture, sample->capture->frames[index].number, sample->planes->mapped, NULL,
-                          error);
+    return interrupt_check(error) && capture_decode(sample->capture, sample->capture->frames[index].number,
+                                                    sample->planes->mapped, NULL, error);
 }
 
 static bool add_frame(struct sample *sample, int index, struct error *error)
@@ -146,7 +146,8 @@ static void pair_frames(struct sample *sample)
         if (!frame->is_paired)
             continue;
         struct camera_change change;
-        frame->has_camera = logged->has_view && camera_change_since(logged, logged - 1, (ivec2){1, 1}, &change);
+        frame->has_camera =
+            logged->has_view && camera_change_since(logged, logged - 1, (ivec2){1, 1}, &change);
         frame->first_site = sample->site_count;
         sample->site_count += frame->survey->site_count;
         sample->pair_count++;
@@ -202,7 +203,8 @@ bool sample_take(struct sample *sample, struct gpu *gpu, const struct capture *c
         if (!add_run(sample, choose_run_end(capture, first_end, end), error))
             return false;
     }
-    bool may_hide_motion = count > sample->frame_count && capture->convention.motion_source == MOTION_FROM_FILE;
+    bool may_hide_motion =
+        count > sample->frame_count && capture->convention.motion_source == MOTION_FROM_FILE;
     return sample->has_motion || !may_hide_motion || add_run_with_motion(sample, error);
 }
 
@@ -221,13 +223,14 @@ bool sample_depth_change(struct sample *sample, int earlier, int later, double *
     const struct capture *capture = sample->capture;
     struct probe_change_params params = {
         .stride = (int)ceil(sqrt((double)capture->width * capture->height / most_pixels))};
-    params.count = (ivec2){divide_up(capture->width - 2, params.stride), divide_up(capture->height - 2, params.stride)};
+    params.count =
+        (ivec2){divide_up(capture->width - 2, params.stride), divide_up(capture->height - 2, params.stride)};
     *share = 0;
     if (params.count.x < 1 || params.count.y < 1)
         return true;
 
-    struct gpu_buffer *results =
-        gpu_buffer_create(sample->scope, sizeof(uint32_t) * params.count.x * params.count.y, GPU_MEMORY_HOST, error);
+    struct gpu_buffer *results = gpu_buffer_create(
+        sample->scope, sizeof(uint32_t) * params.count.x * params.count.y, GPU_MEMORY_HOST, error);
     if (!results)
         return false;
     gpu_begin(sample->commands);

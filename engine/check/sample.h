@@ -1,4 +1,5 @@
-/* The few frames that the check examines: a run or more of frames in a row, surveyed and kept on the device. */
+/* The few frames that the check examines: a run or more of frames in a row, surveyed and kept on the device.
+ */
 #pragma once
 
 #include "engine/check.h"
@@ -30,8 +31,8 @@ struct sample {
     bool has_motion; /* in a paired frame's vectors, or without vectors in the camera */
 };
 
-/* Takes runs spread over the capture, where most moves. With `last` from 0 up, it takes instead the one run that
- * ends at that index. A sample starts zeroed, and is destroyed even if this fails. */
+/* Takes runs spread over the capture, where most moves. With `last` from 0 up, it takes instead the one run
+ * that ends at that index. A sample starts zeroed, and is destroyed even if this fails. */
 bool sample_take(struct sample *sample, struct gpu *gpu, const struct capture *capture, int last,
                  struct error *error);
 void sample_destroy(struct sample *sample);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/numbers.h"
 #include "engine/camera.h"
 #include "engine/conversion.h"
 
@@ -107,7 +108,8 @@ static void list_jitter(struct candidates *list)
 {
     const struct capture *capture = list->search->court->sample->capture;
     struct convention candidate = list->items[0];
-    if (capture->has_logged_jitter && candidate.jitter != JITTER_HALTON && candidate.jitter != JITTER_ZERO_HALTON) {
+    if (capture->has_logged_jitter && candidate.jitter != JITTER_HALTON &&
+        candidate.jitter != JITTER_ZERO_HALTON) {
         candidate.jitter = JITTER_LOG;
         for (candidate.jitter_unit = UNIT_PIXELS; candidate.jitter_unit <= UNIT_NDC; candidate.jitter_unit++)
             if (is_plausible_unit(capture, candidate, candidate.jitter_unit))
@@ -129,7 +131,8 @@ static void list_jitter(struct candidates *list)
 }
 
 /* The convention under which every depth is `factor` times as far. */
-static struct convention with_depth_scaled(const struct sample *sample, struct convention convention, double factor)
+static struct convention with_depth_scaled(const struct sample *sample, struct convention convention,
+                                           double factor)
 {
     struct clip_planes planes = {.near = 1};
     camera_clip_planes(&sample->capture->frames[sample->frames[0].index], &planes);
@@ -261,18 +264,19 @@ static bool search_depth_scale(const struct search *search, struct convention *b
 
 const struct trial *search_best(const struct search *search, struct error *error)
 {
-    /* Motion comes first, as its errors are the largest. No jitter is never more than half as wrong as jitter with
-     * the wrong sign, and it is right for vectors that have the jitter in them. */
+    /* Motion comes first, as its errors are the largest. No jitter is never more than half as wrong as jitter
+     * with the wrong sign, and it is right for vectors that have the jitter in them. */
     struct convention best = search->start;
     best.jitter = JITTER_NONE;
-    if (!search_group(search, &best, best.motion_source == MOTION_FROM_FILE ? GROUP_MOTION : GROUP_DEPTH, error))
+    if (!search_group(search, &best, best.motion_source == MOTION_FROM_FILE ? GROUP_MOTION : GROUP_DEPTH,
+                      error))
         return NULL;
     for (int round = 0; round < 3; round++) {
         if (!search_group(search, &best, GROUP_JITTER, error))
             return NULL;
         struct convention before = best;
-        if (!search_group(search, &best, GROUP_DEPTH, error) || !search_group(search, &best, GROUP_MOTION, error) ||
-            !search_depth_scale(search, &best, error))
+        if (!search_group(search, &best, GROUP_DEPTH, error) ||
+            !search_group(search, &best, GROUP_MOTION, error) || !search_depth_scale(search, &best, error))
             return NULL;
         if (is_same_convention(&before, &best))
             break;

@@ -201,16 +201,15 @@ enum {
     IS_SOLID = 8
 };
 
-/* Sites go first to what moves, which may be a small part of a still shot. What one kind leaves, the next gets. */
+/* Sites go first to what moves, which may be a small part of a still shot. What one kind leaves, the next
+ * gets. */
 static const struct {
     int wanted, unwanted;
     int channel;
     int fill_up_to;
 } SITE_KINDS[] = {
-    {HAS_DEPTH_EDGE | HAS_VECTOR, 0, PROBE_DEPTH, 128},
-    {HAS_DEPTH_EDGE, HAS_VECTOR, PROBE_DEPTH, 192},
-    {HAS_TEXTURE | HAS_VECTOR, 0, PROBE_BRIGHTNESS, 544},
-    {HAS_TEXTURE, HAS_VECTOR, PROBE_BRIGHTNESS, 704},
+    {HAS_DEPTH_EDGE | HAS_VECTOR, 0, PROBE_DEPTH, 128},      {HAS_DEPTH_EDGE, HAS_VECTOR, PROBE_DEPTH, 192},
+    {HAS_TEXTURE | HAS_VECTOR, 0, PROBE_BRIGHTNESS, 544},    {HAS_TEXTURE, HAS_VECTOR, PROBE_BRIGHTNESS, 704},
     {IS_SOLID, HAS_TEXTURE, PROBE_BRIGHTNESS, SURVEY_SITES}, /* these can only speak of the camera */
 };
 
@@ -245,7 +244,8 @@ static int classify_patch(struct frame frame, ivec2 corner, struct survey_point 
         darkest = MIN(darkest, brightness);
         brightest = MAX(brightest, brightness);
         depths[i] = MIN(fabsf(point.depth), PROBE_LARGEST);
-        traits |= (is_same_vector(point, common) ? 0 : HAS_VECTOR) | (is_solid_depth(point.depth) ? IS_SOLID : 0);
+        traits |=
+            (is_same_vector(point, common) ? 0 : HAS_VECTOR) | (is_solid_depth(point.depth) ? IS_SOLID : 0);
     }
     /* On a flat surface both diagonals have the same mean, and the middle pixel lies on one of them. */
     float bend = fabsf(depths[0] + depths[3] - depths[1] - depths[2]) +
@@ -312,7 +312,8 @@ static struct probe_site site_at(struct frame frame, ivec2 corner, int channel)
         ivec2 pixel = moved(corner, PEEKS[i].x, PEEKS[i].y);
         struct survey_point point = point_at(frame, pixel);
         for (int end = 0; end < 2; end++)
-            if (i == COUNT_OF(PEEKS) - 1 || (end ? point.depth > ends[1].depth : point.depth < ends[0].depth)) {
+            if (i == COUNT_OF(PEEKS) - 1 ||
+                (end ? point.depth > ends[1].depth : point.depth < ends[0].depth)) {
                 ends[end] = point;
                 pixels[end] = pixel;
             }
@@ -341,7 +342,8 @@ static void survey_sites(struct survey *survey, struct frame frame)
         int cells[GRID_CELLS];
         int count = 0;
         for (int cell = 0; cell < grid.count; cell++)
-            if ((traits[cell] & (SITE_KINDS[kind].wanted | SITE_KINDS[kind].unwanted)) == SITE_KINDS[kind].wanted)
+            if ((traits[cell] & (SITE_KINDS[kind].wanted | SITE_KINDS[kind].unwanted)) ==
+                SITE_KINDS[kind].wanted)
                 cells[count++] = cell;
         int taken = MIN(count, SITE_KINDS[kind].fill_up_to - survey->site_count);
         for (int i = 0; i < taken; i++) {

@@ -40,7 +40,8 @@ void survey_frame(struct survey *survey, const struct capture *capture, const vo
 /* Fills in only `points` and `point_count`. */
 void survey_points(struct survey *survey, const struct capture *capture, const void *planes);
 
-/* Sorts the values, none of which may be NaN, and gives the one `share` of the way up; NaN if there are none. */
+/* Sorts the values, none of which may be NaN, and gives the one `share` of the way up; NaN if there are none.
+ */
 float quantile(float *values, int count, double share);
 
 /* Whether a stored depth is a surface, and not one of the values that stand for the sky. */

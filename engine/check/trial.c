@@ -14,20 +14,14 @@ enum {
 bool court_open(struct court *court, struct sample *sample, struct error *error)
 {
     court->sample = sample;
-    size_t sites = MAX(sample->site_count, 1);
-    struct gpu_buffer **buffers[] = {&court->buffers.sites, &court->buffers.trials, &court->buffers.results};
-    const size_t sizes[] = {sites * sizeof(struct probe_site), sizeof(struct probe_trial[SAMPLE_MAX_FRAMES][BATCH]),
-                            sites * sizeof(struct probe_result[BATCH])};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
-        *buffers[i] = gpu_buffer_create(sample->scope, sizes[i], GPU_MEMORY_HOST, error);
-        if (!*buffers[i])
-            return false;
-    }
+    if (!probe_buffers_create(&court->buffers, sample->scope, MAX(sample->site_count, 1),
+                              SAMPLE_MAX_FRAMES * BATCH, BATCH, error))
+        return false;
     for (int i = 0; i < sample->frame_count; i++) {
         const struct sampled_frame *frame = &sample->frames[i];
         if (frame->is_paired)
-            memcpy((struct probe_site *)court->buffers.sites->mapped + frame->first_site, frame->survey->sites,
-                   frame->survey->site_count * sizeof(struct probe_site));
+            memcpy((struct probe_site *)court->buffers.sites->mapped + frame->first_site,
+                   frame->survey->sites, frame->survey->site_count * sizeof(struct probe_site));
     }
     return true;
 }
@@ -80,7 +74,8 @@ static bool run_batch(struct court *court, struct trial *const *batch, int count
         if (!frame->is_paired)
             continue;
         for (int trial = 0; trial < count; trial++)
-            trials[i * BATCH + trial] = probe_trial_of(sample->capture, &batch[trial]->convention, frame->index);
+            trials[i * BATCH + trial] =
+                probe_trial_of(sample->capture, &batch[trial]->convention, frame->index);
         struct probe_params params = {
             .first_site = frame->first_site,
             .site_count = frame->survey->site_count,
@@ -94,7 +89,8 @@ static bool run_batch(struct court *court, struct trial *const *batch, int count
         return false;
     const struct probe_result *results = court->buffers.results->mapped;
     for (int trial = 0; trial < count; trial++)
-        memcpy(batch[trial]->results, results + trial * sample->site_count, sample->site_count * sizeof *results);
+        memcpy(batch[trial]->results, results + trial * sample->site_count,
+               sample->site_count * sizeof *results);
     return true;
 }
 
@@ -106,8 +102,8 @@ static struct trial *find_trial(const struct court *court, const struct conventi
     return trial;
 }
 
-bool court_try(struct court *court, const struct convention *conventions, int count, const struct trial **trials,
-               struct error *error)
+bool court_try(struct court *court, const struct convention *conventions, int count,
+               const struct trial **trials, struct error *error)
 {
     struct trial *batch[BATCH];
     int waiting = 0;
@@ -133,7 +129,8 @@ bool court_try(struct court *court, const struct convention *conventions, int co
     return true;
 }
 
-const struct trial *court_try_one(struct court *court, const struct convention *convention, struct error *error)
+const struct trial *court_try_one(struct court *court, const struct convention *convention,
+                                  struct error *error)
 {
     const struct trial *trial;
     return court_try(court, convention, 1, &trial, error) ? trial : NULL;

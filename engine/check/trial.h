@@ -24,11 +24,12 @@ bool court_open(struct court *court, struct sample *sample, struct error *error)
 void court_destroy(struct court *court);
 
 /* Gives a trial for each convention; they last as long as the court. */
-bool court_try(struct court *court, const struct convention *conventions, int count, const struct trial **trials,
-               struct error *error);
+bool court_try(struct court *court, const struct convention *conventions, int count,
+               const struct trial **trials, struct error *error);
 
 /* The same for one; NULL on failure. */
-const struct trial *court_try_one(struct court *court, const struct convention *convention, struct error *error);
+const struct trial *court_try_one(struct court *court, const struct convention *convention,
+                                  struct error *error);
 
 /* Whether all values are the same, whatever their origins. */
 static inline bool is_same_convention(const struct convention *a, const struct convention *b)

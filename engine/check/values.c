@@ -6,6 +6,7 @@
 
 #include "base/half.h"
 #include "base/memory.h"
+#include "base/numbers.h"
 #include "engine/camera.h"
 #include "engine/conversion.h"
 #include "shaders/planes.h"
@@ -72,9 +73,10 @@ static void note_vectors(struct stored_values *values, const struct sample *samp
     for (size_t marker = 0; marker < COUNT_OF(markers); marker++)
         values->has_marker[marker] = 100 * markers[marker] > points;
     float median = quantile(components, count, 0.5);
-    values->may_be_biased = fabsf(median - 0.5F) < 0.2F && components[count / 50] > 0 &&
-                            components[count - 1 - count / 50] < 1;
-    values->motion_type = true_type(sample->capture->buffers[BUFFER_MOTION].planes[0].type, components, count);
+    values->may_be_biased =
+        fabsf(median - 0.5F) < 0.2F && components[count / 50] > 0 && components[count - 1 - count / 50] < 1;
+    values->motion_type =
+        true_type(sample->capture->buffers[BUFFER_MOTION].planes[0].type, components, count);
 }
 
 struct stored_values stored_values_of(const struct sample *sample)
@@ -102,7 +104,8 @@ static bool outnumbers(int many, int few)
     return many >= 10 * few + 30;
 }
 
-struct depth_guess guess_depth_kind(const struct sample *sample, const struct stored_values *values, int expected)
+struct depth_guess guess_depth_kind(const struct sample *sample, const struct stored_values *values,
+                                    int expected)
 {
     bool expects_buffer = expected == DEPTH_DEVICE || expected == DEPTH_REVERSED;
     int distance_kind = expects_buffer ? DEPTH_LINEAR : expected;
@@ -131,6 +134,7 @@ struct depth_guess guess_depth_kind(const struct sample *sample, const struct st
     bool is_before_near = camera_clip_planes(frame, &planes) && values->median_depth < planes.near / 2;
     if (is_before_near || (is_crowded && (varies || frame->has_projection)))
         return guess(buffer_kind, is_crowded && expects_buffer && frame->has_projection,
-                     "values lie in 0..1 and crowd around %.4g, as a depth buffer's do", values->median_depth);
+                     "values lie in 0..1 and crowd around %.4g, as a depth buffer's do",
+                     values->median_depth);
     return (struct depth_guess){.kind = -1};
 }

@@ -120,9 +120,9 @@ static struct truth truth_at(const struct fixture *fixture, int pixel, double de
         .position = {pixel % width + 0.5 + fixture->frame.jitter[0], row + 0.5 + fixture->frame.jitter[1]}};
     const double(*lens)[4] = fixture->frame.projection.m;
     double w = lens[3][3] - lens[3][2] * depth;
-    struct vector seen = {
-        ((2 * truth.position[0] / width - 1) * w + lens[0][2] * depth - lens[0][3]) / lens[0][0],
-        (1 - 2 * truth.position[1] / height) * w / lens[1][1], -depth};
+    struct vector seen = {((2 * truth.position[0] / width - 1) * w + lens[0][2] * depth - lens[0][3]) /
+                              lens[0][0],
+                          (1 - 2 * truth.position[1] / height) * w / lens[1][1], -depth};
     struct matrix to_world;
     assert_true(matrix_invert(fixture->frame.view, &to_world));
     struct vector earlier = matrix_point(fixture->previous.view, matrix_point(to_world, seen));
@@ -163,7 +163,8 @@ static void colour_overlay_and_surface_arrive(void **state)
             if (is_float)
                 assert_near(fixture.ring[RING_FLOAT_COLOUR][value], colour, 0);
             else
-                assert_near(fixture.ring[RING_HALF_COLOUR][value], float_from_half(half_from_float(colour)), 0);
+                assert_near(fixture.ring[RING_HALF_COLOUR][value], float_from_half(half_from_float(colour)),
+                            0);
             assert_near(fixture.ring[RING_OVERLAY][value], overlay, 0x1p-12);
             uint32_t surface;
             memcpy(&surface, &fixture.ring[RING_SURFACE][value / 4], sizeof surface);
@@ -234,7 +235,8 @@ static void every_motion_convention_gives_pixels(void **state)
             stored *= convention->motion_direction == MOTION_FROM_PREVIOUS ? -1 : 1;
             stored *= axis == 1 && convention->motion_y == Y_UP ? -1 : 1;
             if (convention->motion_unit != UNIT_PIXELS)
-                stored *= (convention->motion_unit == UNIT_NDC ? 2.0 : 1.0) / (axis ? SIZES[1].y : SIZES[1].x);
+                stored *=
+                    (convention->motion_unit == UNIT_NDC ? 2.0 : 1.0) / (axis ? SIZES[1].y : SIZES[1].x);
             if (convention->motion_encoding == ENCODING_UNREAL_SQRT)
                 stored = copysign(sqrt(2 * fabs(stored)), stored);
             if (convention->motion_encoding != ENCODING_PLAIN)
