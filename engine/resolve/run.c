@@ -172,6 +172,7 @@ static struct output_frame packed_frame(const struct run *run, const struct stre
     return (struct output_frame){
         .packed = (const char *)slot->buffer->mapped + run->stages.packings[target].offset,
         .metadata = &product->metadata,
+        .origin = {run->job->capture->x, run->job->capture->y},
         .fingerprint = run->job->destinations[target].is_stream ? NULL : product->fingerprints[target].text,
     };
 }
