@@ -17,6 +17,13 @@ shift
 : "${shots:?the list is empty}" "${JOBS:=2}" "${CHUNKS:=1}"
 
 # Separate jobs cannot see that they would overwrite each other, so check the whole list first.
+case $CHUNKS:"$* " in
+1:*) ;;
+*.[yY]4[mM]\ * | *--format*)
+    echo "$0: the chunks of a shot would overwrite each other's stream; write PNG or EXR, or use CHUNKS=1" >&2
+    exit 2
+    ;;
+esac
 printf '%s\n' "$shots" | xargs -d '\n' taa resolve --dry-run "$@" -- || exit 2
 
 # shellcheck disable=SC2046,SC1083  # one argument for each chunk; {1} and {2} are parallel's

@@ -28,6 +28,13 @@ shift
 : "${TAA_SHOTS:?the list is empty}" "${CHUNKS:=1}" "${CPUS:=8}"
 
 # Separate tasks cannot see that they would overwrite each other, so check the whole list first.
+case $CHUNKS:"$* " in
+1:*) ;;
+*.[yY]4[mM]\ * | *--format*)
+    echo "$0: the chunks of a shot would overwrite each other's stream; write PNG or EXR, or use CHUNKS=1" >&2
+    exit 2
+    ;;
+esac
 printf '%s\n' "$TAA_SHOTS" | xargs -d '\n' taa resolve --dry-run "$@" -- || exit 2
 
 export TAA_SHOTS CHUNKS

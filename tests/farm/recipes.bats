@@ -31,6 +31,8 @@ reports_a_failure_and_does_the_rest() {
     export CPUS=1 SBATCH_WAIT=1
     run -2 recipe "$1" -o 'out/####.exr'
     contains "$output" "{shot}"
+    CHUNKS=2 run -2 recipe "$1" -o 'out/{shot}.y4m'
+    contains "$output" overwrite
     mkdir out
     touch out/shot
     run ! recipe "$1" -o 'out/{shot}/r ####.exr'
