@@ -67,7 +67,7 @@ int font_strokes(const char *text, double height, struct stroke strokes[FONT_MAX
 {
     double unit = height / CAPITAL_HEIGHT, left = -font_width(text, height) / 2;
     int count = 0;
-    for (; *text; left += unit * advance(glyph_of(*text++))) {
+    for (; *text; text++) {
         for (const char *at = glyph_of(*text); *at; at += *at == ' ' ? 1 : 2) {
             bool goes_on = *at != ' ' && at[2] > ' ';
             if (goes_on && count < FONT_MAX_STROKES)
@@ -75,6 +75,7 @@ int font_strokes(const char *text, double height, struct stroke strokes[FONT_MAX
                     (struct stroke){{left + unit * (at[0] - '0'), unit * (at[1] - '0' - BASELINE), 0},
                                     {left + unit * (at[2] - '0'), unit * (at[3] - '0' - BASELINE), 0}};
         }
+        left += unit * advance(glyph_of(*text));
     }
     return count;
 }

@@ -94,7 +94,7 @@ static double cells_at(uint64_t seed, int x, int y)
 static void paint_leaves(uint8_t (*texels)[4], struct random *random)
 {
     for (int i = 0; i < 6000; i++) {
-        double radius = 1.5 / sqrt(random_float(random, 0.002F, 1));
+        double radius = 1.5 / sqrt((double)random_float(random, 0.002F, 1));
         int x = random_int(random, 0, TEXTURE_SIZE - 1), y = random_int(random, 0, TEXTURE_SIZE - 1);
         uint8_t shade = (uint8_t)random_bits(random);
         for (int down = -(int)radius; down <= radius; down++)
