@@ -184,10 +184,8 @@ static int score_colour(const struct candidate *candidate)
         return *candidate->stem ? SCORE_OTHER_STEM : candidate->rank % BUFFER_WEAK_RANK;
     if (candidate->buffer == BUFFER_UNWANTED)
         return SCORE_NEVER;
-    if (candidate->buffer == BUFFER_UNNAMED)
-        return SCORE_UNTOLD;
     /* A multilayer "speed_test.####.exr" is colour, whatever its name suggests. */
-    return *candidate->stem ? SCORE_LAST_RESORT : SCORE_NEVER;
+    return candidate->buffer == BUFFER_UNNAMED || *candidate->stem ? SCORE_UNTOLD : SCORE_NEVER;
 }
 
 /* A buffer's file shares its stem with the colour's, as "a_depth" does with "a_color". Depth and motion may
@@ -208,29 +206,33 @@ static int score_beside_colour(const struct search *search, const struct candida
     return SCORE_OTHER_STEM;
 }
 
-/* Chooses by name, or with `by_layers`, among sequences with untelling names by what they hold.
- * `file` stays as it is where nothing suits. */
+/* An untelling name is judged by its layers. With depth and colour both, it is as likely as "shot_beauty";
+ * with neither, it may be our own output. */
+static int score_by_layers(const struct search *search, const struct candidate *candidate, enum buffer buffer)
+{
+    if (buffer != BUFFER_COLOUR)
+        return holds_layer(search, candidate->sequence, buffer) ? SCORE_UNTOLD : SCORE_NEVER;
+    if (holds_layer(search, candidate->sequence, BUFFER_DEPTH))
+        return holds_layer(search, candidate->sequence, BUFFER_COLOUR) ? SCORE_OTHER_STEM : SCORE_LAST_RESORT;
+    return candidate->buffer == BUFFER_UNNAMED ? SCORE_UNTOLD : SCORE_NEVER;
+}
+
+/* Chooses by name or, with `by_layers`, among the sequences with untelling names. `file` stays as it is where
+ * nothing suits. */
 static bool choose_sequence(struct search *search, enum buffer buffer, bool by_layers, int *file,
                             struct error *error)
 {
     const struct sequence *best = NULL, *rival = NULL;
-    int best_score = 2 * SCORE_NEVER, probed = 0;
+    int best_score = SCORE_NEVER, probed = 0;
     for (int i = 0; i < search->candidate_count; i++) {
         const struct candidate *candidate = &search->candidates[i];
         int score = buffer == BUFFER_COLOUR ? score_colour(candidate)
                                             : score_beside_colour(search, candidate, buffer);
         if (by_layers)
             score = candidate->buffer == BUFFER_UNNAMED ? SCORE_UNTOLD : SCORE_NEVER;
-        /* Of two untelling names, the capture is the one with depth in it; the other may be our own output.
-         */
-        bool is_untold = score == SCORE_UNTOLD || score == SCORE_LAST_RESORT;
-        bool lacks_layer =
-            is_untold && !(probed++ < MOST_PROBED &&
-                           holds_layer(search, candidate->sequence, by_layers ? buffer : BUFFER_DEPTH));
-        if (score == SCORE_NEVER || (lacks_layer && (by_layers || score == SCORE_LAST_RESORT)))
-            continue;
-        score = 2 * score + lacks_layer;
-        if (score <= best_score) {
+        if (score == SCORE_UNTOLD && probed++ < MOST_PROBED)
+            score = score_by_layers(search, candidate, buffer);
+        if (score < SCORE_NEVER && score <= best_score) {
             rival = score == best_score ? best : NULL;
             best = candidate->sequence;
             best_score = score;

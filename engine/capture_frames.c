@@ -119,8 +119,25 @@ static bool walk_take(struct walk *walk, int number, struct log_frame *frame, st
                 number, log_name(capture), log->frames[0].number, log->frames[log->frame_count - 1].number);
 }
 
+/* Leaving out the odd frame at each end would give every other frame its neighbour's jitter. */
+static bool check_numbering(const struct capture *capture, const struct camera_log *log, struct error *error)
+{
+    const struct sequence *colour = &capture->files[0];
+    int last = colour->count - 1;
+    if (log->frame_count != colour->count || log->frames[0].number == colour->numbers[0] ||
+        log->frames[last].number == colour->numbers[last])
+        return true;
+    return FAIL(error, ERROR_INPUT,
+                "frame %d: %s numbers its frames %d to %d, but the files are %d to %d; make each \"frame\" "
+                "the number in its files' names",
+                log->frames[0].number, log_name(capture), log->frames[0].number, log->frames[last].number,
+                colour->numbers[0], colour->numbers[last]);
+}
+
 bool capture_list_frames(struct capture *capture, const struct camera_log *log, int gaps, struct error *error)
 {
+    if (gaps == GAPS_ERROR && !check_numbering(capture, log, error))
+        return false;
     capture->frames = memory_zeroed(capture->files[0].count, sizeof *capture->frames);
     struct walk walk = {.capture = capture, .log = log};
     int left_out = 0, first_left_out = 0;

@@ -141,9 +141,8 @@ static struct layer layer_of(const struct exr_channel *channel)
 
 static bool is_in_layer(const struct exr_channel *channel, struct layer layer)
 {
-    struct layer own = layer_of(channel);
-    return own.part == layer.part && own.length == layer.length &&
-           memcmp(own.prefix, layer.prefix, own.length) == 0;
+    return channel->part == layer.part && strncmp(channel->name, layer.prefix, layer.length) == 0 &&
+           layer_of(channel).length == layer.length;
 }
 
 static const char *short_name(const struct exr_channel *channel)
@@ -158,15 +157,19 @@ static struct layer with_part_name(struct layer layer)
     return layer.length ? layer : (struct layer){layer.part, layer.part->name, strlen(layer.part->name)};
 }
 
-/* "ViewLayer.Vector" answers to that and to "Vector", and a part's channels to the part's name. */
+/* "ViewLayer.Vector" answers to that and to either half, and a part's channels to the part's name. */
 static bool layer_answers_to(struct layer layer, const char *name)
 {
     size_t length = strlen(name);
-    if (!length || length > layer.length)
-        return (!length && !layer.length) || (length && strcasecmp(layer.part->name, name) == 0);
+    if (!length)
+        return !layer.length;
+    if (strcasecmp(layer.part->name, name) == 0)
+        return true;
+    if (length > layer.length)
+        return false;
     const char *tail = layer.prefix + layer.length - length;
-    return (strncasecmp(tail, name, length) == 0 && (tail == layer.prefix || tail[-1] == '.')) ||
-           strcasecmp(layer.part->name, name) == 0;
+    return (strncasecmp(layer.prefix, name, length) == 0 && layer.prefix[length] == '.') ||
+           (tail > layer.prefix && tail[-1] == '.' && strncasecmp(tail, name, length) == 0);
 }
 
 /* Takes the layer's channels with these short names, which are parted by commas. */
@@ -240,8 +243,9 @@ struct choice {
 };
 
 enum {
-    RANK_PLAIN = 2 * BUFFER_WEAK_RANK, /* channels with no layer */
-    RANK_UNTOLD,                       /* a layer whose name says nothing */
+    RANK_QUALIFIED = BUFFER_WEAK_RANK / 2, /* added for words before the telling one */
+    RANK_PLAIN = 2 * BUFFER_WEAK_RANK,     /* channels with no layer */
+    RANK_UNTOLD,                           /* a layer whose name says nothing */
     RANK_NEVER
 };
 
@@ -255,7 +259,9 @@ static int rank_layer(const struct choice *choice, struct layer layer)
     const char *dot = memrchr(named.prefix, '.', named.length);
     const char *last = dot ? dot + 1 : named.prefix;
     struct telling telling = find_telling_name(last, named.prefix + named.length - last);
-    int told = telling.buffer, rank = telling.rank;
+    /* "Glossy Color" is not the colour where there is a "Combined", nor is Blender's "Composite.Combined". */
+    bool is_qualified = telling.start > 0 || strncmp(named.prefix, "Composite.", strlen("Composite.")) == 0;
+    int told = telling.buffer, rank = telling.rank + (is_qualified ? RANK_QUALIFIED : 0);
     if (choice->buffer == BUFFER_COLOUR && !layer.length && told == BUFFER_UNNAMED)
         return named.length ? RANK_PLAIN : -1;
     if (told == (int)choice->buffer && (rank < BUFFER_WEAK_RANK || choice->must_hold))

@@ -12,6 +12,7 @@ enum {
 
 #define CAMERA                                                                                               \
     "\"view\": [1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1], \"projection\": [1,0,0,0,0,1,0,0,0,0,0,0.1,0,0,-1,0]"
+#define RGB(layer) layer ".R " layer ".G " layer ".B "
 #define BLENDER_LAYER(name)                                                                                  \
     name ".Combined.R " name ".Combined.G " name ".Combined.B " name ".Depth.Z " name ".Vector.W " name      \
          ".Vector.X " name ".Vector.Y " name ".Vector.Z "
@@ -118,7 +119,8 @@ static void assert_not_opened(const char *path, struct capture_settings settings
     assert_input_error(capture_open(path, &settings, &error), &error, parts);
 }
 
-#define assert_open_refused(path, settings, ...) assert_not_opened(path, settings, (const char *const[]){__VA_ARGS__, NULL})
+#define assert_open_refused(path, settings, ...)                                                             \
+    assert_not_opened(path, settings, (const char *const[]){__VA_ARGS__, NULL})
 #define SETTINGS(...) ((struct capture_settings){__VA_ARGS__})
 
 static const char NATIVE[] = "color.:R,G,B depth.:Z motion.:R,G";
@@ -151,7 +153,9 @@ static void other_layouts_need_no_flags(void **state)
     static const struct {
         const char *files[6][2], *expected;
     } CASES[] = {
-        {{{"####.exr", BLENDER_LAYER("Z")}, {"truth.####.exr", "R G B"}, {"out.####.exr", "R G B"}},
+        {{{"####.exr", BLENDER_LAYER("Z") RGB("Composite.Combined") RGB("Z.GlossyColor")},
+          {"truth.####.exr", "R G B"},
+          {"out.####.exr", "R G B"}},
          ":Z.Combined.R,Z.Combined.G,Z.Combined.B :Z.Depth.Z :Z.Vector.X,Z.Vector.Y"},
         {{{"beauty_#.exr", "R G B"},
           {"depth_#.exr", "Y"},
@@ -200,10 +204,14 @@ static void ambiguity_is_the_users_to_settle(void **state)
     start_afresh();
     write_frames("layers/#.exr", BLENDER_LAYER("A") BLENDER_LAYER("B"));
     assert_open_refused("layers", CAPTURE_DEFAULTS, "\"A.Combined\" and \"B.Combined\"", "--color-layer");
-    assert_holds(must_open("layers", SETTINGS(.files = {{.layer = "B.Combined"},
+    assert_holds(must_open("layers", SETTINGS(.files = {{.layer = "B"},
                                                         {.channels = "A.Depth.Z"},
                                                         {.layer = "B.Vector", .channels = "Z, W"}})),
                  ":B.Combined.R,B.Combined.G,B.Combined.B :A.Depth.Z :B.Vector.Z,B.Vector.W");
+
+    write_frames("layers/beauty_aa#.exr", "R G B");
+    write_frames("layers/#.exr", BLENDER_LAYER("A"));
+    assert_open_refused("layers", CAPTURE_DEFAULTS, "layers/#.exr and layers/beauty_aa#.exr");
 
     write_frames("a_color#.exr", "R G B");
     write_frames("b_color#.exr", "R G B");
@@ -317,6 +325,8 @@ static void bad_frames_are_named_before_decoding(void **state)
     assert_open_refused("shot", SETTINGS(.engine = "doom"), "--engine", "godot");
     write_text("shot/camera.json", "{\"frame\": 9, \"jitter\": [0, 0]}{\"frame\": 10}{\"frame\": 11}");
     assert_open_refused("shot", CAPTURE_DEFAULTS, "frame 10", "camera.json has no \"jitter\"");
+    write_text("shot/camera.json", "{\"frame\": 0}{\"frame\": 1}{\"frame\": 2}");
+    assert_open_refused("shot", CAPTURE_DEFAULTS, "0 to 2, but the files are 9 to 11");
 }
 
 static void a_feed_takes_frames_as_they_appear(void **state)
