@@ -294,8 +294,8 @@ static const struct example EXAMPLES[] = {
     {"A batch: each shot gets its own folder, and a second call does only what is missing",
      "taa resolve shots/* -o 'out/{shot}/####.png' --resume --report run.json"},
     {"The third of eight parts, on a farm", "taa resolve capture --chunk 3/8 -o out/####.exr"},
-    {"Make a video",
-     "taa resolve capture -o - --format y4m | ffmpeg -i - -pix_fmt yuv420p -colorspace smpte170m out.mp4"},
+    {"Make a video", "taa resolve capture -o - --format y4m |\n"
+                     "    ffmpeg -i - -pix_fmt yuv420p -colorspace smpte170m out.mp4"},
     {"Resolve while the engine dumps frames and prints its log as JSON Lines",
      "engine | taa resolve - --folder dump -o out/####.png"},
     {"See why a pixel ghosts", "taa resolve capture -o out/####.png --debug-rejection why/####.png"},

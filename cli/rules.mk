@@ -54,11 +54,10 @@ uninstall:
 	done
 
 deb: override PREFIX := /usr
-deb: override DESTDIR := $(BUILD)/deb/debian/taa
+deb: override DESTDIR := $$work/debian/taa
 deb: $(BUILD)/taa manuals
-	@rm -rf $(BUILD)/deb
-	@$(INSTALL_FILES)
-	@cli/package/make-deb $(BUILD)/deb $(VERSION) $(BUILD)
+	@work=$$(mktemp -d) && trap 'rm -rf "$$work"' EXIT && $(INSTALL_FILES) && \
+		cli/package/make-deb "$$work" $(VERSION) $(BUILD)
 
 check-install: deb
 	@DEB=$(abspath $(BUILD))/taa_$(VERSION)_$$(dpkg --print-architecture).deb \

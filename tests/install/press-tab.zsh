@@ -14,5 +14,5 @@ for text in "${@:3}"; do
     zpty -w shell "taa $text"$'\t'
     zpty -r shell screen '*recorded*'
 done
-zpty -d shell
+zpty -w shell "exec true"
 cat arguments
