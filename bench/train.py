@@ -60,7 +60,7 @@ def main() -> None:
         recipes = [recipe for recipe in recipes if recipe.scale == 1]
     # The captures render while PyTorch compiles.
     pool = multiprocessing.Pool()
-    rendering = pool.map_async(corpus.render, recipes, chunksize=1)
+    rendering = pool.map_async(corpus.render_once, recipes, chunksize=1)
 
     torch.manual_seed(0)
     torch.set_num_threads(2)

@@ -1,4 +1,5 @@
 """The captures that the networks learn from: seeds of `taa synth`, cached as arrays."""
+import fcntl
 import random
 import subprocess
 import tempfile
@@ -40,11 +41,17 @@ def recipes(taa: Path, count: int, size: tuple[int, int], frames: int, samples: 
     return result
 
 
-def render(recipe: Recipe) -> None:
-    if recipe.path.exists():
-        return
-    choice = random.Random(recipe.seed)
+def render_once(recipe: Recipe) -> None:
+    """Both modes may be training side by side."""
     recipe.path.parent.mkdir(parents=True, exist_ok=True)
+    with open(recipe.path.with_suffix(".lock"), "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not recipe.path.exists():
+            render(recipe)
+
+
+def render(recipe: Recipe) -> None:
+    choice = random.Random(recipe.seed)
     with tempfile.TemporaryDirectory(dir=recipe.path.parent) as folder:
         options = {"size": "{}x{}".format(*recipe.size), "frames": recipe.frames, "seed": recipe.seed,
                    "jitter-phases": choice.choice([8, 8, 16, 16, 16, 32, 64]), "truth-scale": recipe.scale,

@@ -65,10 +65,11 @@ def agreement(folder, expected, flags):
 def main():
     failed = False
     scenes = subprocess.run([TAA, "synth", "--list"], check=True, capture_output=True, text=True).stdout.split()
-    for scene, size, scale in zip(scenes[::2], ["67x41", "1x1", "41x23", "30x18"], [1, 1, 1, 1.5]):
+    for scene, size, scale in zip(scenes[::2], ["67x41", "1x1", "41x23", "30x18"], [1, 1, 1, 2]):
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
-            taa("synth", scene, "-o", folder, f"--size={size}", f"--frames={FRAMES}", "--truth-samples=1")
+            taa("synth", scene, "-o", folder, f"--size={size}", f"--frames={FRAMES}", "--truth-samples=1",
+                "--no-overlay")
             arrays = capture.read(folder)
             cases = {
                 "realtime": (model_realtime(clips_of(arrays, 1)), ["--no-normal-rejection"]),
