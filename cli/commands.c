@@ -3,7 +3,7 @@
 
 // clang-format off
 #define EACH_COMMAND(ROW) \
-    /* resolve */ \
+    ROW(RESOLVE_COMMAND) \
     /* . */ \
     /* diff: replace this line with ROW(DIFF_COMMAND) \ */ \
     /* .. */ \
