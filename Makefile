@@ -102,4 +102,4 @@ $(SPIRV)/%.o: $(SPIRV)/%.spv gpu/embed.c.in gpu/shader.h
 clean:
 	rm -rf build
 
--include $(shell find $(BUILD) $(SPIRV) -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD) $(SPIRV) -type f -name '*.d' 2>/dev/null)
