@@ -6,12 +6,14 @@
 
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_buffer_reference_uvec2 : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 
 #include "shaders/planes.h"
 
+// Lavapipe pays for each component of a load, whatever its width, hence the 64-bit integers.
 layout(buffer_reference, buffer_reference_align = 4) restrict readonly buffer plane_words { uint at[]; };
-layout(buffer_reference, buffer_reference_align = 8) restrict readonly buffer plane_pairs { uvec2 at[]; };
-layout(buffer_reference, buffer_reference_align = 16) restrict readonly buffer plane_quads { vec4 at[]; };
+layout(buffer_reference, buffer_reference_align = 8) restrict readonly buffer plane_pairs { uint64_t at[]; };
+layout(buffer_reference, buffer_reference_align = 16) restrict readonly buffer plane_quads { u64vec2 at[]; };
 
 // The sample at `index`, which is y * width + x. An absent plane is `absent` everywhere.
 float plane_load(device_address plane, int type, uint index, float absent)
@@ -32,15 +34,17 @@ float plane_load(device_address plane, int type, uint index, float absent)
 vec4 plane_load_four(device_address plane, int type, uint quad, float absent)
 {
     if (type == PLANE_HALF) {
-        uvec2 words = plane_pairs(plane).at[quad];
+        uvec2 words = unpackUint2x32(plane_pairs(plane).at[quad]);
         return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y));
     }
-    if (type == PLANE_FLOAT)
-        return plane_quads(plane).at[quad];
+    if (type == PLANE_FLOAT) {
+        u64vec2 pairs = plane_quads(plane).at[quad];
+        return uintBitsToFloat(uvec4(unpackUint2x32(pairs.x), unpackUint2x32(pairs.y)));
+    }
     if (type == PLANE_UNORM8)
         return unpackUnorm4x8(plane_words(plane).at[quad]);
     if (type == PLANE_UNORM16) {
-        uvec2 words = plane_pairs(plane).at[quad];
+        uvec2 words = unpackUint2x32(plane_pairs(plane).at[quad]);
         return vec4(unpackUnorm2x16(words.x), unpackUnorm2x16(words.y));
     }
     return vec4(absent);
