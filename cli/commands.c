@@ -5,7 +5,7 @@
 #define EACH_COMMAND(ROW) \
     ROW(RESOLVE_COMMAND) \
     /* . */ \
-    /* diff: replace this line with ROW(DIFF_COMMAND) \ */ \
+    ROW(DIFF_COMMAND) \
     /* .. */ \
     ROW(INSPECT_COMMAND) \
     /* ... */ \
