@@ -28,9 +28,15 @@ static bool check_standard_output(const struct batch *batch, struct error *error
 {
     const struct resolve_request *request = batch->request;
     int writers = (request->print_files || request->print0) + is_dash(request->report);
+    int streams = 0;
     for (int i = 0; i < batch->settings.target_count; i++)
-        writers += is_dash(batch->settings.targets[i].pattern);
-    if (writers > 1)
+        streams += is_dash(batch->settings.targets[i].pattern);
+    if (streams && batch->count > 1)
+        return FAIL(
+            error, ERROR_INPUT,
+            "standard output can carry only one shot; for a video of each, use -o out/" RESOLVE_SHOT_FIELD
+            ".y4m");
+    if (writers + streams > 1)
         return FAIL(error, ERROR_INPUT,
                     "standard output can carry only one of -o -, --report - and the names of files");
     return true;
@@ -76,15 +82,24 @@ static void announce_failure(const struct batch *batch, const struct shot *shot)
 
 static bool open_shots(struct batch *batch, struct error *error)
 {
+    bool fail_alike = true;
     for (struct shot *shot = batch->shots; shot < batch->shots + batch->count; shot++) {
         struct error fault = {0};
         shot->job = resolve_open(shot->path, &batch->settings, &fault);
         if (!interrupt_check(error))
             return false;
-        if (!shot->job) {
+        if (!shot->job)
             shot->error = fault;
+        fail_alike &= !shot->job && strcmp(fault.message, batch->shots[0].error.message) == 0;
+    }
+    /* Then the fault is in the options, and is said once. */
+    if (fail_alike && batch->count > 1) {
+        *error = batch->shots[0].error;
+        return false;
+    }
+    for (const struct shot *shot = batch->shots; shot < batch->shots + batch->count; shot++) {
+        if (!shot->job)
             announce_failure(batch, shot);
-        }
     }
     return true;
 }
@@ -168,6 +183,7 @@ static void run_shot(struct batch *batch, struct shot *shot)
     /* The check's remarks do not name their shot. */
     if (batch->count > 1)
         log_print(LOG_NOTE, "%s: starting", watch.label);
+    console_progress_begin(watch.label);
 
     struct resolve_observer observer = {
         .context = &watch, .progress = show_progress, .finished = announce_file};

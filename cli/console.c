@@ -225,6 +225,14 @@ static void draw_bar(const char *label, const char *figures, int done, int total
     fflush(stderr);
 }
 
+void console_progress_begin(const char *label)
+{
+    pthread_mutex_lock(&console.lock);
+    if (!console.quiet && is_terminal(stderr))
+        draw_bar(label, "preparing", 0, 0);
+    pthread_mutex_unlock(&console.lock);
+}
+
 void console_progress(const char *label, int done, int total)
 {
     if (console.quiet)
@@ -232,13 +240,14 @@ void console_progress(const char *label, int done, int total)
     pthread_mutex_lock(&console.lock);
     double now = clock_seconds();
     bool has_bar = is_terminal(stderr);
-    if (!console.is_timing) {
+    bool is_first = !console.is_timing;
+    if (is_first) {
         console.is_timing = true;
         console.first_done = done;
         console.start_time = console.shown_time = now;
     }
     double waited = now - console.shown_time;
-    if (has_bar ? !console.bar[0] || waited >= BAR_INTERVAL : waited >= LINE_INTERVAL) {
+    if (has_bar ? is_first || waited >= BAR_INTERVAL : waited >= LINE_INTERVAL) {
         console.shown_time = now;
         char figures[128];
         describe_progress(figures, sizeof figures, done, total, now - console.start_time);

@@ -36,5 +36,8 @@ bool console_flush(struct error *error);
  * `total` is 0 while it is unknown. The first call starts the clock. */
 void console_progress(const char *label, int done, int total);
 
+/* Fills the bar's place on a terminal until the first console_progress: "LABEL preparing". */
+void console_progress_begin(const char *label);
+
 /* Removes the bar; the next console_progress starts afresh. */
 void console_progress_end(void);
