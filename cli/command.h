@@ -1,6 +1,6 @@
 /* A command of `taa`. To add one:
  *   1. In cli/cmd_NAME.c, define `const struct command NAME_COMMAND`; cmd_devices.c is the smallest.
- *   2. Add its line to EACH_COMMAND in cli/commands.c.
+ *   2. Add it to EACH_COMMAND in cli/commands.c.
  *   3. Write man/taa-NAME.1 after man/taa-devices.1. The build replaces the comments @SYNOPSIS@, @OPTIONS@
  *      and @EXAMPLES@ with text made from the command, so the page holds only prose. */
 #pragma once

@@ -1,18 +1,8 @@
 /* The command table, in the order of `taa --help`. */
 #include "cli/command.h"
 
-// clang-format off
-#define EACH_COMMAND(ROW) \
-    ROW(RESOLVE_COMMAND) \
-    /* . */ \
-    ROW(DIFF_COMMAND) \
-    /* .. */ \
-    ROW(INSPECT_COMMAND) \
-    /* ... */ \
-    ROW(SYNTH_COMMAND) \
-    /* .... */ \
-    ROW(DEVICES_COMMAND)
-// clang-format on
+#define EACH_COMMAND(ROW)                                                                                    \
+    ROW(RESOLVE_COMMAND) ROW(DIFF_COMMAND) ROW(INSPECT_COMMAND) ROW(SYNTH_COMMAND) ROW(DEVICES_COMMAND)
 
 #define DECLARATION(name) extern const struct command name;
 #define ADDRESS(name) &(name),
