@@ -14,7 +14,16 @@ import bpy
 from mathutils import Euler, Vector
 
 FRAMES = 32
-WORDS = ("HARBOUR", "Platform 9", "NO ENTRY", "quartz & jade", "0123456789", "Mill Lane", "OPEN LATE", "Gate B12")
+WORDS = (
+    "HARBOUR",
+    "Platform 9",
+    "NO ENTRY",
+    "quartz & jade",
+    "0123456789",
+    "Mill Lane",
+    "OPEN LATE",
+    "Gate B12",
+)
 
 Colour = Tuple[float, float, float, float]
 
@@ -29,7 +38,9 @@ class Builder:
         self.is_night = seed % 4 == 3
 
     def colour(self, low: float = 0.15, high: float = 0.9) -> Colour:
-        red, green, blue = colorsys.hsv_to_rgb(self.between(0, 1), self.between(0, 0.8), self.between(low, high))
+        red, green, blue = colorsys.hsv_to_rgb(
+            self.between(0, 1), self.between(0, 0.8), self.between(low, high)
+        )
         return red, green, blue, 1
 
     def place(self, near: float = -2, far: float = 7, top: float = 3) -> Vector:
@@ -40,7 +51,9 @@ class Builder:
         mapping = tree.nodes.new("ShaderNodeMapping")
         tree.links.new(tree.nodes.new("ShaderNodeTexCoord").outputs["Object"], mapping.inputs[0])
         mapping.inputs["Location"].default_value = (0.013, 0.017, 0.019)  # off the faces' own planes
-        mapping.inputs["Rotation"].default_value = (math.pi / 2, 0, 0) if is_upright else (0, 0, self.between(0, 3))
+        mapping.inputs["Rotation"].default_value = (
+            (math.pi / 2, 0, 0) if is_upright else (0, 0, self.between(0, 3))
+        )
         node = tree.nodes.new("ShaderNodeTex" + kind)
         tree.links.new(mapping.outputs[0], node.inputs["Vector"])
         node.inputs["Scale"].default_value = self.between(0.8, 3) * (1 if kind == "Brick" else 2.5)
@@ -55,8 +68,9 @@ class Builder:
         material.use_nodes = True
         material.cycles.sample_as_light = False
         tree = material.node_tree
-        diffuse, emission, total = (tree.nodes.new("ShaderNode" + name)
-                                    for name in ("BsdfDiffuse", "Emission", "AddShader"))
+        diffuse, emission, total = (
+            tree.nodes.new("ShaderNode" + name) for name in ("BsdfDiffuse", "Emission", "AddShader")
+        )
         emission.inputs["Strength"].default_value = glow or (0.04 if self.is_night else 0.22)
         source = self.pattern(tree, kind, is_upright) if kind else None
         colour = self.colour()
@@ -81,9 +95,12 @@ class Builder:
 
     def box(self, location: Sequence[float], size: Sequence[float], material: Any) -> Any:
         mesh = bpy.data.meshes.new("box")
-        corners = [[(corner >> axis & 1) * size[axis] - size[axis] / 2 for axis in range(3)] for corner in range(8)]
-        mesh.from_pydata(corners, [], [(0, 2, 3, 1), (4, 5, 7, 6), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2),
-                                       (1, 3, 7, 5)])
+        corners = [
+            [(corner >> axis & 1) * size[axis] - size[axis] / 2 for axis in range(3)] for corner in range(8)
+        ]
+        mesh.from_pydata(
+            corners, [], [(0, 2, 3, 1), (4, 5, 7, 6), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5)]
+        )
         return self.add("box", mesh, location, material)
 
     def wires(self, lines: List[List[Vector]], radius: float, material: Any) -> None:
@@ -107,19 +124,34 @@ class Builder:
         step = Vector((self.between(-1, 1), self.between(-0.5, 0.5), 0)) * speed
         turn = Vector([self.between(-spin, spin) for _ in range(3)])
         hop, rate = self.between(0, 0.6), self.between(0.1, 0.35)
-        self.animate(thing, lambda frame: (
-            middle + step * (frame - FRAMES * 0.6) + Vector((0, 0, hop * abs(math.sin(rate * frame)))), turn * frame))
+        self.animate(
+            thing,
+            lambda frame: (
+                middle + step * (frame - FRAMES * 0.6) + Vector((0, 0, hop * abs(math.sin(rate * frame)))),
+                turn * frame,
+            ),
+        )
 
     def build_street(self) -> None:
-        self.box((0, 10, -0.5), (70, 60, 1), self.material(self.random.choice(("Brick", "Checker")), is_upright=False))
+        self.box(
+            (0, 10, -0.5),
+            (70, 60, 1),
+            self.material(self.random.choice(("Brick", "Checker")), is_upright=False),
+        )
         for column in range(-4, 5):
             height = self.between(2, 8)
-            self.box((column * 3.6, self.between(9, 15), height / 2), (self.between(2.5, 4), 2, height),
-                     self.material(self.random.choice(("Brick", "Brick", "Checker", "Voronoi"))))
+            self.box(
+                (column * 3.6, self.between(9, 15), height / 2),
+                (self.between(2.5, 4), 2, height),
+                self.material(self.random.choice(("Brick", "Brick", "Checker", "Voronoi"))),
+            )
         for _ in range(self.random.randint(4, 8)):
             location, height = self.place(), self.between(0.5, 3.5)
-            self.box((location.x, location.y, height / 2), (self.between(0.1, 0.9), self.between(0.1, 0.9), height),
-                     self.material(self.random.choice(("", "Brick", "Noise")))).rotation_euler.z = self.between(0, 3)
+            self.box(
+                (location.x, location.y, height / 2),
+                (self.between(0.1, 0.9), self.between(0.1, 0.9), height),
+                self.material(self.random.choice(("", "Brick", "Noise"))),
+            ).rotation_euler.z = self.between(0, 3)
 
     def build_wires(self) -> None:
         cables = []
@@ -129,8 +161,11 @@ class Builder:
         self.wires(cables, self.between(0.005, 0.014), self.material(glow=25 if self.is_night else 0))
         origin, gap, lean = self.place(-1, 3), self.between(0.12, 0.3), self.between(0.1, 1.5)
         feet = [Vector((origin.x - 2.5 + i * gap, origin.y, 0)) for i in range(int(5 / gap))]
-        self.wires([[foot, foot + Vector((side * lean, 0, 1.8))] for foot in feet for side in (-1, 1)],
-                   self.between(0.004, 0.012), self.material())
+        self.wires(
+            [[foot, foot + Vector((side * lean, 0, 1.8))] for foot in feet for side in (-1, 1)],
+            self.between(0.004, 0.012),
+            self.material(),
+        )
 
     def build_signs(self) -> None:
         for _ in range(self.random.randint(4, 7)):
@@ -141,8 +176,12 @@ class Builder:
             sign.rotation_euler = (math.pi / 2, self.between(-0.1, 0.1), self.between(-0.6, 0.6))
 
     def build_movers(self) -> None:
-        shapes = (bpy.ops.mesh.primitive_monkey_add, bpy.ops.mesh.primitive_torus_add,
-                  bpy.ops.mesh.primitive_ico_sphere_add, bpy.ops.mesh.primitive_cone_add)
+        shapes = (
+            bpy.ops.mesh.primitive_monkey_add,
+            bpy.ops.mesh.primitive_torus_add,
+            bpy.ops.mesh.primitive_ico_sphere_add,
+            bpy.ops.mesh.primitive_cone_add,
+        )
         for _ in range(self.random.randint(3, 6)):
             self.random.choice(shapes)(location=self.place(-1, 5, 2))
             thing = bpy.context.object
@@ -150,7 +189,9 @@ class Builder:
             thing.data.materials.append(self.material(self.random.choice(("", "Checker", "Voronoi"))))
             self.drift(thing, self.random.choice((0.02, 0.08, 0.3)), 0.15)
         for _ in range(24 if self.is_night else 4):
-            spark = self.box(self.place(), [self.between(0.03, 0.1)] * 3, self.material(glow=self.between(10, 200)))
+            spark = self.box(
+                self.place(), [self.between(0.03, 0.1)] * 3, self.material(glow=self.between(10, 200))
+            )
             self.drift(spark, 0.1, 0.2)
 
     def build_light(self) -> None:
@@ -175,7 +216,9 @@ class Builder:
         data.lens = self.between(24, 40)
         self.scene.camera = self.add("camera", data, (0, 0, 0))
         start = Vector((self.between(-1, 1), -7, self.between(1.2, 2.6)))
-        step = Vector((self.between(-0.06, 0.06), self.between(-0.03, 0.08), self.between(-0.01, 0.02))) * pace
+        step = (
+            Vector((self.between(-0.06, 0.06), self.between(-0.03, 0.08), self.between(-0.01, 0.02))) * pace
+        )
         yaw, pitch, roll = (self.between(-limit, limit) * pace for limit in (0.005, 0.002, 0.003))
 
         def pose(frame: int) -> Tuple[Vector, Vector]:
@@ -204,6 +247,6 @@ def build(seed: int) -> None:
 
 
 if __name__ == "__main__":
-    seed_text, blend_path = sys.argv[sys.argv.index("--") + 1:]
+    seed_text, blend_path = sys.argv[sys.argv.index("--") + 1 :]
     build(int(seed_text))
     bpy.ops.wm.save_as_mainfile(filepath=blend_path)

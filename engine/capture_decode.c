@@ -1,4 +1,5 @@
 /* Opens a frame's files, holds them to the first frame's layout, and decodes them. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/interrupt.h"
@@ -80,6 +81,7 @@ static bool open_frame(struct open_frame *frame, const struct capture *capture, 
         for (int i = 0; i < buffer->plane_count; i++) {
             const struct capture_plane *plane = &buffer->planes[i];
             struct open_file *opened = &frame->files[buffer->file];
+            assert(opened->exr);
             const struct exr_channel *channel = find_plane(opened->exr, plane, error);
             if (!channel)
                 return false;

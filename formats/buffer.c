@@ -296,7 +296,7 @@ static bool choose_layer(struct buffer_channels *found, const struct choice *cho
             (found->count && is_in_layer(found->channels[0], layer)))
             continue;
         int rank = rank_layer(choice, layer);
-        struct buffer_channels candidate;
+        struct buffer_channels candidate = {0};
         if (!take_from_layer(&candidate, choice, layer, &rank) || rank > best)
             continue;
         rival = rank == best ? candidate.channels[0] : NULL;

@@ -21,6 +21,7 @@ POINT_FILTER_WIDTH = 0.01
 
 class Shot(NamedTuple):
     """The camera on one frame, before jitter."""
+
     camera: Any
     shift: Tuple[float, float]
     view: List[float]
@@ -51,17 +52,35 @@ def picture_size(text: str) -> Tuple[int, int]:
 
 
 def parse_options(arguments: List[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="blender -b FILE.blend -P taa_blender.py --", description=__doc__,
-                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        prog="blender -b FILE.blend -P taa_blender.py --",
+        description=__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     parser.add_argument("folder", help="where the capture goes")
     parser.add_argument("--frames", type=frame_list, metavar="A-B", help="default: the scene's range")
     parser.add_argument("--size", type=picture_size, metavar="WxH", help="default: the scene's")
-    parser.add_argument("--phases", type=positive, default=16, metavar="N",
-                        help="length of the Halton(2,3) jitter sequence (16)")
-    parser.add_argument("--samples", type=positive, default=16, metavar="N",
-                        help="light paths a pixel, all through one point of it (16)")
-    parser.add_argument("--truth", type=frame_list, default=[], metavar="FRAMES",
-                        help="also render these frames unjittered with a box filter, as in 1,2,18-19")
+    parser.add_argument(
+        "--phases",
+        type=positive,
+        default=16,
+        metavar="N",
+        help="length of the Halton(2,3) jitter sequence (16)",
+    )
+    parser.add_argument(
+        "--samples",
+        type=positive,
+        default=16,
+        metavar="N",
+        help="light paths a pixel, all through one point of it (16)",
+    )
+    parser.add_argument(
+        "--truth",
+        type=frame_list,
+        default=[],
+        metavar="FRAMES",
+        help="also render these frames unjittered with a box filter, as in 1,2,18-19",
+    )
     parser.add_argument("--truth-samples", type=positive, default=192, metavar="N", help="(192)")
     parser.add_argument("--overwrite", action="store_true", help="replace a capture that is in the folder")
     return parser.parse_args(arguments)
@@ -78,8 +97,10 @@ def halton(index: int, base: int) -> float:
 
 def frame_size(scene: Any) -> Tuple[int, int]:
     render = scene.render
-    return (render.resolution_x * render.resolution_percentage // 100,
-            render.resolution_y * render.resolution_percentage // 100)
+    return (
+        render.resolution_x * render.resolution_percentage // 100,
+        render.resolution_y * render.resolution_percentage // 100,
+    )
 
 
 def prepare(scene: Any, size: Optional[Tuple[int, int]]) -> None:
@@ -112,15 +133,22 @@ def read_shot(scene: Any, frame: int) -> Shot:
     if not camera or camera.type != "CAMERA":
         raise ValueError(f"frame {frame}: the scene has no camera; add one and make it active")
     if camera.data.type == "PANO":
-        raise ValueError(f"frame {frame}: '{camera.name}' is panoramic; use a perspective or orthographic one")
+        raise ValueError(
+            f"frame {frame}: '{camera.name}' is panoramic; use a perspective or orthographic one"
+        )
     graph = bpy.context.evaluated_depsgraph_get()
     evaluated = camera.evaluated_get(graph)
     width, height = frame_size(scene)
-    projection = evaluated.calc_matrix_camera(graph, x=width, y=height, scale_x=scene.render.pixel_aspect_x,
-                                              scale_y=scene.render.pixel_aspect_y)
+    projection = evaluated.calc_matrix_camera(
+        graph, x=width, y=height, scale_x=scene.render.pixel_aspect_x, scale_y=scene.render.pixel_aspect_y
+    )
     view = evaluated.matrix_world.normalized().inverted()  # Cycles ignores a camera's scale
-    return Shot(camera, (evaluated.data.shift_x, evaluated.data.shift_y),
-                [value for row in view for value in row], [value for row in projection for value in row])
+    return Shot(
+        camera,
+        (evaluated.data.shift_x, evaluated.data.shift_y),
+        [value for row in view for value in row],
+        [value for row in projection for value in row],
+    )
 
 
 def free_lens_shift(camera: Any) -> None:
@@ -129,7 +157,9 @@ def free_lens_shift(camera: Any) -> None:
     if not animation:
         return
     actions = [animation.action] + [strip.action for track in animation.nla_tracks for strip in track.strips]
-    for curve in list(animation.drivers) + [curve for action in actions if action for curve in action.fcurves]:
+    for curve in list(animation.drivers) + [
+        curve for action in actions if action for curve in action.fcurves
+    ]:
         if curve.data_path in ("shift_x", "shift_y"):
             curve.mute = True
 
@@ -172,9 +202,13 @@ def render_truth(scene: Any, path: str, samples: int) -> None:
 
 
 def write_log(scene: Any, path: str, entries: List[Dict[str, Any]]) -> None:
-    header = {"version": 1, "engine": "blender", "fps": scene.render.fps / scene.render.fps_base,
-              "conventions": {"motion-zoom": "excluded"},  # Cycles projects both positions with one lens
-              "files": {"color": "####.exr"}}
+    header = {
+        "version": 1,
+        "engine": "blender",
+        "fps": scene.render.fps / scene.render.fps_base,
+        "conventions": {"motion-zoom": "excluded"},  # Cycles projects both positions with one lens
+        "files": {"color": "####.exr"},
+    }
     with open(path, "w", encoding="utf-8") as log:
         log.write(json.dumps(header)[:-1] + ', "frames": [\n  ')
         log.write(",\n  ".join(json.dumps(entry) for entry in entries))
@@ -183,7 +217,11 @@ def write_log(scene: Any, path: str, entries: List[Dict[str, Any]]) -> None:
 
 def clear_folder(folder: str, overwrite: bool) -> None:
     os.makedirs(folder, exist_ok=True)
-    old = [name for name in os.listdir(folder) if name == LOG_NAME or re.fullmatch(r"(truth\.)?\d{4,}\.exr", name)]
+    old = [
+        name
+        for name in os.listdir(folder)
+        if name == LOG_NAME or re.fullmatch(r"(truth\.)?\d{4,}\.exr", name)
+    ]
     if old and not overwrite:
         raise ValueError(f"{folder} already holds {min(old)}; choose another folder, or add --overwrite")
     for name in old:
@@ -220,7 +258,7 @@ def capture(scene: Any, options: argparse.Namespace) -> None:
 
 
 def script_arguments() -> List[str]:
-    return sys.argv[sys.argv.index("--") + 1:] if "--" in sys.argv else []
+    return sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []
 
 
 if __name__ == "__main__":

@@ -13,7 +13,9 @@ import OpenImageIO as oiio
 def load(path, names):
     image = oiio.ImageBuf(path)
     channels = list(image.spec().channelnames)
-    return image.get_pixels(oiio.FLOAT)[..., [channels.index("ViewLayer." + name) for name in names]].astype(float)
+    return image.get_pixels(oiio.FLOAT)[..., [channels.index("ViewLayer." + name) for name in names]].astype(
+        float
+    )
 
 
 def camera_points(entry, depth, jitter):
@@ -22,7 +24,9 @@ def camera_points(entry, depth, jitter):
     ndc = np.stack([(x + jitter[0]) / width * 2 - 1, 1 - (y + jitter[1]) / height * 2], -1)
     projection = np.reshape(entry["projection"], (4, 4))
     w = projection[3, 3] - projection[3, 2] * depth
-    xy = (ndc * w[..., None] + projection[:2, 2] * depth[..., None] - projection[:2, 3]) / np.diag(projection)[:2]
+    xy = (ndc * w[..., None] + projection[:2, 2] * depth[..., None] - projection[:2, 3]) / np.diag(
+        projection
+    )[:2]
     return np.concatenate([xy, -depth[..., None], np.ones((height, width, 1))], -1)
 
 
@@ -38,8 +42,10 @@ def pixels(entry, points):
 folder = sys.argv[1]
 entries = json.load(open(folder + "/camera.json"))["frames"]
 for previous, entry in zip(entries, entries[1:]):
-    layers = load(f"{folder}/{entry['frame']:04d}.exr",
-                  ["Depth.Z", "Vector.X", "Vector.Y", "Normal.X", "Normal.Y", "Normal.Z"])
+    layers = load(
+        f"{folder}/{entry['frame']:04d}.exr",
+        ["Depth.Z", "Vector.X", "Vector.Y", "Normal.X", "Normal.Y", "Normal.Z"],
+    )
     depth, motion, normal = layers[..., 0], layers[..., 1:3] * [1, -1], layers[..., 3:]
     points = world_points(entry, depth, entry["jitter"])
 
@@ -48,8 +54,10 @@ for previous, entry in zip(entries, entries[1:]):
     wall = (points[..., 1] > 2.5) & (abs(normal[..., 2]) < 0.01) & (depth < 1e9)
     rows, offsets = [], []
     for origin, is_on in (((0, 0, 0), floor), ((0.5, 4, 1), wall)):
+
         def distance(jitter):
             return np.sum((world_points(entry, depth, jitter)[..., :3] - origin) * normal, -1)[is_on]
+
         here = distance(entry["jitter"])
         rows.append(np.stack([distance(np.add(entry["jitter"], step)) - here for step in np.eye(2)], -1))
         offsets.append(here)

@@ -222,11 +222,11 @@ static void ambiguity_is_the_users_to_settle(void **state)
     assert_open_refused(".", CAPTURE_DEFAULTS, "a_color#.exr and b_color#.exr", "--color PATTERN");
     assert_holds(must_open("b_color#.exr", CAPTURE_DEFAULTS), "b_color:R,G,B b_depth:Z b_motion:R,G");
     assert_open_refused("a_color#.exr", CAPTURE_DEFAULTS, "no motion vectors", "--motion PATTERN");
-    assert_holds(
-        must_open(
-            NULL,
-            SETTINGS(.files = {{"a_color#.exr"}, {"layers/#.exr", "A.Depth"}, {"b_motion%d.exr"}, {"none"}})),
-        "a_color:R,G,B :A.Depth.Z b_motion:R,G");
+    assert_holds(must_open(NULL, SETTINGS(.files = {{.pattern = "a_color#.exr"},
+                                                    {.pattern = "layers/#.exr", .layer = "A.Depth"},
+                                                    {.pattern = "b_motion%d.exr"},
+                                                    {.pattern = "none"}})),
+                 "a_color:R,G,B :A.Depth.Z b_motion:R,G");
 }
 
 static void the_log_names_files_and_flags_override_it(void **state)
