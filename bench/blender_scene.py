@@ -247,6 +247,6 @@ def build(seed: int) -> None:
 
 
 if __name__ == "__main__":
-    seed_text, blend_path = sys.argv[sys.argv.index("--") + 1 :]
+    seed_text, blend_path = sys.argv[sys.argv.index("--") + 1:]
     build(int(seed_text))
     bpy.ops.wm.save_as_mainfile(filepath=blend_path)

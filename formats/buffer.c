@@ -207,14 +207,13 @@ static int channels_in_layer(struct layer layer, const struct exr_channel **firs
 }
 
 /* The usual channel names, best first. */
-static const char *const *const USUAL_CHANNELS[BUFFER_COUNT] = {
-    [BUFFER_COLOUR] =
-        (const char *const[]){"R,G,B,A", "R,G,B", "red,green,blue,alpha", "red,green,blue", NULL},
-    [BUFFER_DEPTH] = (const char *const[]){"Z", "depth", "R", "Y", "V", "red", NULL},
-    [BUFFER_MOTION] = (const char *const[]){"R,G", "X,Y", "U,V", "red,green", NULL},
-    [BUFFER_NORMAL] = (const char *const[]){"R,G,B", "X,Y,Z", "red,green,blue", NULL},
-    [BUFFER_REACTIVE] = (const char *const[]){"Y", "R", "X", "V", "red", NULL},
-    [BUFFER_OVERLAY] = (const char *const[]){"R,G,B,A", "red,green,blue,alpha", NULL},
+static const char *const USUAL_CHANNELS[BUFFER_COUNT][7] = {
+    [BUFFER_COLOUR] = {"R,G,B,A", "R,G,B", "red,green,blue,alpha", "red,green,blue", NULL},
+    [BUFFER_DEPTH] = {"Z", "depth", "R", "Y", "V", "red", NULL},
+    [BUFFER_MOTION] = {"R,G", "X,Y", "U,V", "red,green", NULL},
+    [BUFFER_NORMAL] = {"R,G,B", "X,Y,Z", "red,green,blue", NULL},
+    [BUFFER_REACTIVE] = {"Y", "R", "X", "V", "red", NULL},
+    [BUFFER_OVERLAY] = {"R,G,B,A", "red,green,blue,alpha", NULL},
 };
 
 static bool take_usual_channels(struct buffer_channels *found, struct layer layer, enum buffer buffer)

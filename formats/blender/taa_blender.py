@@ -165,7 +165,7 @@ def free_lens_shift(camera: Any) -> None:
 
 
 def shift_lens(scene: Any, shot: Shot, jitter: Tuple[float, float]) -> None:
-    """Moves every pixel's sample right and down by `jitter` pixels. Shift is in lengths of the fitted side."""
+    """Moves every pixel's sample right and down by `jitter` pixels. A shift of 1 is the fitted side."""
     data = shot.camera.data
     width, height = frame_size(scene)
     pixel_height = scene.render.pixel_aspect_y / scene.render.pixel_aspect_x
@@ -258,7 +258,7 @@ def capture(scene: Any, options: argparse.Namespace) -> None:
 
 
 def script_arguments() -> List[str]:
-    return sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []
+    return sys.argv[sys.argv.index("--") + 1:] if "--" in sys.argv else []
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import sys
 
 import bpy
 
-variant, path = sys.argv[sys.argv.index("--") + 1 :]
+variant, path = sys.argv[sys.argv.index("--") + 1:]
 bpy.ops.wm.read_factory_settings(use_empty=True)
 scene = bpy.context.scene
 scene.frame_start, scene.frame_end = 1, 8
