@@ -1,5 +1,6 @@
 #include "formats/buffer.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -218,6 +219,7 @@ static const char *const USUAL_CHANNELS[BUFFER_COUNT][7] = {
 
 static bool take_usual_channels(struct buffer_channels *found, struct layer layer, enum buffer buffer)
 {
+    assert(buffer < BUFFER_COUNT);
     for (const char *const *names = USUAL_CHANNELS[buffer]; *names; names++)
         if (take_channels(found, layer, *names))
             return true;
