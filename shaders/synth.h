@@ -65,9 +65,10 @@ struct synth_material {
     int unused;
 };
 
-#define VEIL_PUFF 0
-#define VEIL_BUBBLE 1
-#define VEIL_PANE 2
+#define VEIL_NONE 0 /* past the last veil */
+#define VEIL_PUFF 1
+#define VEIL_BUBBLE 2
+#define VEIL_PANE 3
 
 /* A translucent rectangle. It is blended over the lit picture and leaves no depth or motion. */
 struct synth_veil {
@@ -80,13 +81,14 @@ struct synth_veil {
 
 struct synth_lamp {
     vec4 position; /* w: 1 for a point, 0 for a direction */
-    vec4 colour;
+    vec4 colour;   /* w: 1, or 0 past the last lamp */
 };
 
 #define SYNTH_MAX_LAMPS 6
 #define SYNTH_MAX_VEILS 32
 
-/* All that shading needs to know of one frame. */
+/* All that shading needs to know of one frame. The lists have end markers and no counts, because lavapipe
+ * recompiles a shader at every dispatch, and leaks it, when a uniform bounds a loop. */
 struct synth_frame {
     mat4 to_shadow;                   /* world to the clip space of the shadow map */
     mat4 to_clip_now, to_clip_before; /* unjittered, y down */
@@ -104,8 +106,6 @@ struct synth_frame {
     float shadow_texel;                       /* metres; for a point lamp, at one metre */
     float time;
     float exposure;
-    int lamp_count, veil_count;
-    int unused;
 };
 
 #endif

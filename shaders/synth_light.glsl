@@ -44,7 +44,7 @@ vec3 lamp_light(vec3 position, vec3 normal, vec3 smooth_normal, vec3 to_eye, vec
     vec4 key = frame.lamps[0].position;
     float visibility = shadow_visibility(position, smooth_normal, key.xyz - key.w * position);
     vec3 sum = vec3(0.0);
-    for (int i = 0; i < frame.lamp_count; i++) {
+    for (int i = 0; i < SYNTH_MAX_LAMPS && frame.lamps[i].colour.w != 0.0; i++) {
         vec3 to_lamp = frame.lamps[i].position.xyz - frame.lamps[i].position.w * position;
         float falloff = 1.0 / (dot(to_lamp, to_lamp) + frame.lamps[i].position.w);
         to_lamp = normalize(to_lamp);
@@ -60,7 +60,7 @@ vec3 lamp_light(vec3 position, vec3 normal, vec3 smooth_normal, vec3 to_eye, vec
 uint veils_near(vec2 place, vec2 margin)
 {
     uint near = 0;
-    for (int i = 0; i < frame.veil_count; i++) {
+    for (int i = 0; i < SYNTH_MAX_VEILS && frame.veils[i].centre.w != VEIL_NONE; i++) {
         vec4 bounds = frame.veils[i].bounds;
         if (all(greaterThan(place + margin, bounds.xy)) && all(lessThan(place - margin, bounds.zw)))
             near |= 1u << i;

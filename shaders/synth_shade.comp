@@ -3,6 +3,8 @@
 #include "shaders/ring.h"
 
 layout(local_size_x = 8, local_size_y = 8) in;
+layout(constant_id = SHADE_GRID) const int grid = 1;
+layout(constant_id = SHADE_IS_FRAME) const bool is_frame = true;
 layout(push_constant) uniform Params { synth_shade_params params; };
 layout(binding = SHADE_FRAME, std140) uniform Frame { synth_frame frame; };
 layout(binding = SHADE_VERTICES, std430) restrict readonly buffer Vertices { synth_vertex vertices[]; };
@@ -90,9 +92,9 @@ void main()
     uint veils = veils_near((pixel + 0.5) / params.size, 1.0 / params.size);
 
     vec4 sum = vec4(0.0);
-    for (int i = 0; i < params.grid * params.grid; i++) {
-        ivec2 texel = pixel * params.grid + ivec2(i % params.grid, i / params.grid);
-        vec2 clip = 2.0 * (texel + 0.5 + params.jitter) / (params.size * params.grid) - 1.0;
+    [[dont_unroll]] for (int i = 0; i < grid * grid; i++) {
+        ivec2 texel = pixel * grid + ivec2(i % grid, i / grid);
+        vec2 clip = 2.0 * (texel + 0.5 + params.jitter) / (params.size * grid) - 1.0;
         vec3 ray = frame.forward.xyz + clip.x * frame.right.xyz + clip.y * frame.down.xyz;
         uint seen = imageLoad(seen_image, texel).x;
 
@@ -102,7 +104,7 @@ void main()
         // The limit keeps every sample within half precision, so truth stays the mean of what frames store.
         sum += vec4(min(result.colour.rgb * frame.exposure, 2000.0), result.colour.a);
 
-        if (params.is_frame != 0) {
+        if (is_frame) {
             imageStore(geometry_image, pixel, result.geometry);
             if (seen == 0) {
                 vec3 now = (frame.to_clip_now * vec4(ray, 0.0)).xyw, before = (frame.to_clip_before * vec4(ray, 0.0)).xyw;

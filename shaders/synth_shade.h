@@ -12,18 +12,20 @@ SHADER(synth_shade_comp)
 #define SHADE_MATERIALS 3
 #define SHADE_TEXTURE 4 /* RGBA8 texels, level after level */
 #define SHADE_SHADOW 5
-#define SHADE_SEEN 6     /* r32ui: 1 + the triangle, or 0 for sky; `grid` times the size */
+#define SHADE_SEEN 6     /* r32ui: 1 + the triangle, or 0 for sky; SHADE_GRID times the size */
 #define SHADE_COLOUR 7   /* rgba32f: radiance, and the reactive mask */
 #define SHADE_GEOMETRY 8 /* rgba32f: normal, and depth */
 #define SHADE_MOTION 9   /* rg32f: the sky's is filled in here */
 
+/* Constants. */
+#define SHADE_GRID 0     /* samples along each side of a pixel */
+#define SHADE_IS_FRAME 1 /* geometry and motion are wanted */
+
 struct synth_shade_params {
     ivec2 size;
     vec2 jitter;  /* in samples */
-    int grid;     /* samples along each side of a pixel */
     float weight; /* of one sample */
     int adds;     /* to the colour already there */
-    int is_frame; /* geometry and motion are wanted */
 };
 
 #endif

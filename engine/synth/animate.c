@@ -137,21 +137,19 @@ struct synth_frame scene_lighting(const struct scene *scene, const struct moment
     frame.time = (float)moment->time;
     frame.exposure = (float)moment->exposure;
 
-    frame.lamp_count = scene->lamp_count;
     for (int i = 0; i < scene->lamp_count; i++) {
         const struct lamp *lamp = &scene->lamps[i];
         double w = !lamp->is_distant,
                strength = 1 + lamp->flicker * sin(0.9 * moment->time + i) * sin(0.37 * moment->time);
         frame.lamps[i] = (struct synth_lamp){vec4_of(carried(&joints[lamp->joint], lamp->position, w), w),
-                                             vec4_of(vector_scale(lamp->colour, strength), 0)};
+                                             vec4_of(vector_scale(lamp->colour, strength), 1)};
     }
     if (scene->lamps[0].is_distant)
         frame.disc_direction = vec4_of(vector_of(frame.lamps[0].position), frame.disc_direction.w);
     aim_shadow_map(&frame, shadow_size);
 
-    frame.veil_count = scene->veil_count;
     for (int i = 0; i < scene->veil_count; i++)
         frame.veils[i] = place_veil(scene, i, moment, joints, to_clip);
-    qsort_r(frame.veils, frame.veil_count, sizeof *frame.veils, further_first, &forward);
+    qsort_r(frame.veils, scene->veil_count, sizeof *frame.veils, further_first, &forward);
     return frame;
 }

@@ -232,6 +232,8 @@ static void shade(const struct renderer *renderer, struct gpu_commands *commands
                                .shader = &synth_shade_comp,
                                .width = params.size.x,
                                .height = params.size.y,
+                               .constants = {[SHADE_GRID] = seen->shape.width / params.size.x,
+                                             [SHADE_IS_FRAME] = colour == renderer->results.colour},
                                .bindings = {[SHADE_FRAME] = GPU_UNIFORMS(renderer->frame),
                                             [SHADE_VERTICES] = GPU_BUFFER(renderer->results.vertices),
                                             [SHADE_POSED] = GPU_BUFFER(renderer->posed),
@@ -275,8 +277,7 @@ void renderer_draw_frame(struct renderer *renderer, struct gpu_commands *command
     struct gpu_draw draw = visibility_draw(renderer, NULL, renderer->shadow, &lamp);
     gpu_draw(commands, renderer->shadow_raster, &draw);
 
-    const struct synth_shade_params params = {
-        .jitter = {(float)jitter[0], (float)jitter[1]}, .grid = 1, .weight = 1, .is_frame = true};
+    const struct synth_shade_params params = {.jitter = {(float)jitter[0], (float)jitter[1]}, .weight = 1};
     struct synth_velocity_view view = {
         .now = renderer->frame.to_clip_now,
         .before = renderer->frame.to_clip_before,
@@ -318,7 +319,6 @@ void renderer_draw_truth(struct renderer *renderer, struct gpu_commands *command
         struct gpu_draw draw = visibility_draw(renderer, renderer->truth_seen, renderer->truth_depth, &view);
         gpu_draw(commands, renderer->truth_raster, &draw);
         shade(renderer, commands, renderer->truth_seen, renderer->results.truth,
-              (struct synth_shade_params){
-                  .jitter = jitter, .grid = grid, .weight = 1 / (float)samples, .adds = pass > 0});
+              (struct synth_shade_params){.jitter = jitter, .weight = 1 / (float)samples, .adds = pass > 0});
     }
 }
