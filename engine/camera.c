@@ -102,6 +102,16 @@ struct depth_step camera_depth_step(const struct camera_change *change, bool is_
     return (struct depth_step){.scale = {z.x, z.y, 1 + z.z, 0}, .offset = {0, 0, z.w, 0}};
 }
 
+vec4 camera_zoom_since(const struct log_frame *frame, const struct log_frame *previous, ivec2 size)
+{
+    struct log_frame lenses[2] = {*frame, *previous};
+    lenses[0].has_view = lenses[1].has_view = false;
+    struct camera_change change;
+    camera_change_since(&lenses[0], &lenses[1], size, &change);
+    /* The constant term is z in perspective and w otherwise, and the other is 0. */
+    return (vec4){change.x.x, change.y.y, change.x.z + change.x.w, change.y.z + change.y.w};
+}
+
 vec4 camera_rays(const struct log_frame *frame, ivec2 size)
 {
     if (!frame->has_projection || camera_is_orthographic(frame))

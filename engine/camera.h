@@ -23,6 +23,9 @@ bool camera_change_since(const struct log_frame *frame, const struct log_frame *
 
 struct depth_step camera_depth_step(const struct camera_change *change, bool is_orthographic);
 
+/* What the change of projection alone adds to a position p: p * xy + zw. */
+vec4 camera_zoom_since(const struct log_frame *frame, const struct log_frame *previous, ivec2 size);
+
 /* For struct depth_conversion; 0 without a perspective projection. */
 vec4 camera_rays(const struct log_frame *frame, ivec2 size);
 

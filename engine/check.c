@@ -19,7 +19,11 @@ static void note_findings(const struct examination *examination, const struct ca
                       VERDICT_NAMES[finding->verdict], name, convention_get(&examination->found, field).text,
                       finding->evidence);
         size_t used = strlen(undecided);
-        if (finding->verdict == VERDICT_UNDECIDED && capture->convention.origin[field] < ORIGIN_LOG)
+        if (is_first && field == CONVENTION_JITTER && finding->verdict == VERDICT_UNDECIDED)
+            log_print(LOG_NOTE,
+                      "taking the frames as unjittered, so still edges stay aliased: %s (see --jitter)",
+                      finding->evidence);
+        else if (finding->verdict == VERDICT_UNDECIDED && capture->convention.origin[field] < ORIGIN_LOG)
             snprintf(undecided + used, sizeof undecided - used, "%s%s", used > 0 ? ", " : "", name);
     }
     if (is_first && undecided[0])

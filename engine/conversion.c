@@ -118,6 +118,8 @@ static struct motion_conversion motion_conversion(const struct capture *capture,
         .is_squared = decoding.is_squared,
         .is_absent = convention->motion_source == MOTION_FROM_CAMERA,
     };
+    if (convention->motion_zoom == MOTION_ZOOM_EXCLUDED && previous)
+        how.zoom = camera_zoom_since(frame, previous, (ivec2){capture->width, capture->height});
     if (convention->motion_jitter == MOTION_JITTER_INCLUDED && previous) {
         vec2 now = conversion_jitter(capture, convention, frame);
         vec2 before = conversion_jitter(capture, convention, previous);

@@ -16,6 +16,7 @@ struct depth_conversion {
 
 struct motion_conversion {
     vec4 unwritten;     /* stored values from xy to zw are markers */
+    vec4 zoom;          /* where vectors lack the lens's change: previous position * xy + zw is to be added */
     vec2 bias, gain;    /* as in struct motion_decoding */
     vec2 to_pixels;     /* the same */
     vec2 jitter_inside; /* pixels that the jitter added to every vector */

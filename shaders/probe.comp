@@ -20,7 +20,7 @@ vec3 spline_weights(float offset)
 }
 
 // Correlation does not change with exposure, nor with the kind of depth.
-float mismatch_at(probe_site site, vec2 offset)
+float mismatch_at(probe_site site, vec2 offset, float stored_depth)
 {
     vec2 whole = round(offset);
     ivec2 first = site.corner + ivec2(whole) - 1;
@@ -30,17 +30,22 @@ float mismatch_at(probe_site site, vec2 offset)
     vec3 across = spline_weights(offset.x - whole.x);
     vec3 down = spline_weights(offset.y - whole.y);
     vec4 rows[6];
+    float depth_gap = PROBE_LARGEST;
     float level; // taken off first, since depths near 1 differ only in their last bits
     [[unroll]] for (int y = 0; y < 6; y++) {
         float v[6];
         [[unroll]] for (int x = 0; x < 6; x++) {
             vec2 texel = imageLoad(previous, first + ivec2(x, y)).xy;
             v[x] = site.channel == PROBE_DEPTH ? texel.y : texel.x;
+            depth_gap = min(depth_gap, abs(texel.y - stored_depth));
             level = x + y == 0 ? v[0] : level;
             v[x] -= level;
         }
         rows[y] = mat3x4(v[0], v[1], v[2], v[3], v[1], v[2], v[3], v[4], v[2], v[3], v[4], v[5]) * across;
     }
+
+    if (site.channel == PROBE_LANDING)
+        return float(depth_gap > 0.15 * probe_depth_size(stored_depth));
 
     vec4 sum = vec4(0.0);
     [[unroll]] for (int y = 0; y < 4; y++) {
@@ -64,7 +69,8 @@ float camera_gap(conversion how, vec2 stored, vec2 position, float depth)
     vec2 expected = camera_motion(how, position, depth) + how.motion.jitter_inside;
     if (expected == vec2(0.0))
         return stored == vec2(0.0) ? 0.0 : 1.0;
-    return min(distance(decode_motion(how.motion, stored), expected) / max(length(expected), 1e-9), 1.0);
+    vec2 motion = add_zoom(how.motion, decode_motion(how.motion, stored), position);
+    return min(distance(motion, expected) / max(length(expected), 1e-9), 1.0);
 }
 
 void main()
@@ -86,6 +92,7 @@ void main()
     float depth = min(depths.x, depths.y);
 
     vec2 motion = convert_motion(how, stored, position, depth);
+    float mismatch = mismatch_at(site, motion + trial.jitter_step, abs(is_first ? site.depths.x : site.depths.y));
     results[params.first_result + gl_WorkGroupID.y * params.results_per_trial + index] =
-        probe_result(motion, mismatch_at(site, motion + trial.jitter_step), camera_gap(how, stored, position, depth));
+        probe_result(motion, mismatch, camera_gap(how, stored, position, depth));
 }

@@ -14,9 +14,14 @@ SHADER(probe_change_comp)
  */
 #define PROBE_BRIGHTNESS 0
 #define PROBE_DEPTH 1
+#define PROBE_LANDING 2 /* a site that only asks whether its vector ends on its own depth */
 #define PROBE_IGNORED (-1.0f)
 #define PROBE_LARGEST 1e12f
 #define PROBE_REACTIVE 0.5f /* from here up */
+
+/* What a difference of stored depths is to be measured against: a depth buffer crowds towards 1 as well as 0.
+ */
+#define probe_depth_size(stored) ((stored) <= 1.0 ? min(stored, 1.0 - (stored)) : (stored))
 
 #define PROBE_KEPT 0   /* the earlier frame; the target of probe_keep.comp */
 #define PROBE_PLANES 1 /* probe_keep.comp; uniforms: struct frame_planes */
@@ -32,7 +37,7 @@ struct probe_site {
     vec4 centres; /* of their pixels */
     vec2 depths;
     ivec2 corner; /* the patch's top left pixel */
-    int channel;  /* PROBE_BRIGHTNESS or PROBE_DEPTH */
+    int channel;  /* PROBE_BRIGHTNESS, PROBE_DEPTH or PROBE_LANDING */
 };
 
 /* The weight of each neighbour along an axis: a quadratic B-spline at a pixel's centre. */

@@ -24,8 +24,7 @@ void main()
     }
     float gap = max(low.x - high.y, low.y - high.x);
     float spread = high.x - low.x + high.y - low.y;
-    // Depth buffers crowd towards 1 as well as towards 0.
-    float size = min(min(low.x, low.y), abs(1.0 - max(high.x, high.y)));
+    float size = min(probe_depth_size(low.x), probe_depth_size(low.y));
     bool is_usable = min(low.x, low.y) > PROBE_IGNORED;
     has_changed[index.y * params.count.x + index.x] = uint(is_usable && gap > 2.0 * spread + 0.02 * size);
 }

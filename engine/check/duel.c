@@ -55,7 +55,7 @@ static struct duel duel_on_pictures(const struct sample *sample, const struct tr
                 continue;
             tally_add(&all, gain);
             tally_add(&in_frame, gain);
-            if (frame->survey->sites[site].channel == PROBE_DEPTH)
+            if (frame->survey->sites[site].channel != PROBE_BRIGHTNESS)
                 tally_add(&on_depth, gain);
         }
         for (int side = 0; side < 2; side++)
@@ -109,7 +109,7 @@ static struct duel duel_on_steadiness(const struct trial *ours, const struct tri
     const struct convention *b = &theirs->convention;
     struct duel result = {LEAD_NONE, EVIDENCE_STEADINESS, ours->unsteadiness, theirs->unsteadiness};
     /* A smaller unit would be steadier too, so only the jitter may differ. */
-    for (int field = CONVENTION_MOTION_SOURCE; field <= CONVENTION_MOTION_UNWRITTEN; field++)
+    for (int field = CONVENTION_MOTION_SOURCE; field < CONVENTION_JITTER; field++)
         if (field != CONVENTION_MOTION_JITTER && convention_differs(a, b, field))
             return result;
     double least = MIN(result.ours, result.theirs);
@@ -149,7 +149,8 @@ char *duel_describe(struct duel result)
 
 bool trials_are_alike(const struct sample *sample, const struct trial *a, const struct trial *b)
 {
-    /* A twentieth of a pixel, at more than a few of the sites that show anything. */
+    /* At more than a few of the sites that show anything. Fast things keep little history, and are given
+     * more. */
     const float visible = 0.05F;
     int sites = 0;
     int different = 0;
@@ -165,7 +166,8 @@ bool trials_are_alike(const struct sample *sample, const struct trial *a, const 
             vec2 one = a->results[frame->first_site + site].motion;
             vec2 other = b->results[frame->first_site + site].motion;
             sites++;
-            different += jitter_differs || hypotf(one.x - other.x, one.y - other.y) > visible;
+            different += jitter_differs ||
+                         hypotf(one.x - other.x, one.y - other.y) > visible + hypotf(one.x, one.y) / 8;
         }
     }
     return 200 * different <= sites;

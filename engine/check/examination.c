@@ -335,9 +335,13 @@ static bool hold_hearing(struct examination *examination, struct court *court, s
         return false;
     if (hearing.is_contradicted)
         report_contradiction(&hearing);
-    else if (doubt)
+    else if (doubt && !problems_fatal(problems))
         report_ambiguity(&hearing, doubt);
     find_empty_alpha(problems, hearing.sample);
+    if (!capture->has_logged_jitter && examination->found.jitter == JITTER_LOG)
+        examination->findings[CONVENTION_JITTER] = (struct finding){
+            VERDICT_UNDECIDED,
+            memory_printf("no log gives any, and no Halton sequence from the first frame fits")};
     examination->is_motion_tested = is_motion_tested(&hearing);
     return true;
 }

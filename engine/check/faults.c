@@ -60,6 +60,7 @@ bool find_empty_vectors(struct problems *problems, struct court *court, struct e
 
     struct convention conventions[2] = {capture->convention, capture->convention};
     conventions[0].jitter = conventions[1].jitter = JITTER_NONE;
+    conventions[0].motion_zoom = MOTION_ZOOM_EXCLUDED; /* then a zoom alone rightly leaves them empty */
     conventions[1].motion_source = MOTION_FROM_CAMERA;
     const struct trial *trials[2];
     bool do_move = false;

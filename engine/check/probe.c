@@ -83,12 +83,21 @@ struct frame_fit probe_fit(const struct survey *survey, const struct probe_resul
     const float match = 0.3F;
     const float noise = 0.1F;
     struct frame_fit fit = {0};
+    int moving[2] = {0};
     for (int i = 0; i < survey->site_count; i++) {
-        if (isinf(survey->roughness[i]) || results[i].mismatch == PROBE_OFF_SCREEN)
+        if (isinf(survey->roughness[i]) || survey->sites[i].channel == PROBE_LANDING ||
+            results[i].mismatch == PROBE_OFF_SCREEN)
             continue;
         count_site(&fit.all, results[i].mismatch < match);
-        if (survey->roughness[i] < noise && hypotf(results[i].motion.x, results[i].motion.y) >= 1)
+        if (hypotf(results[i].motion.x, results[i].motion.y) < 1)
+            continue;
+        moving[survey->sites[i].channel]++;
+        if (survey->roughness[i] < noise)
             count_site(&fit.moving_shapes[survey->sites[i].channel], results[i].mismatch < match);
     }
+    /* Some patches of noise look like shapes by chance. */
+    for (int channel = 0; channel < 2; channel++)
+        if (2 * fit.moving_shapes[channel].sites < moving[channel])
+            fit.moving_shapes[channel] = (struct fit){0};
     return fit;
 }

@@ -54,6 +54,18 @@ static void vary_all(struct candidates *list, enum convention_field field)
         vary(list, field, value);
 }
 
+static bool lens_changes(const struct sample *sample)
+{
+    for (int i = 0; i < sample->frame_count; i++) {
+        const struct log_frame *frame = &sample->capture->frames[sample->frames[i].index];
+        vec4 zoom =
+            sample->frames[i].is_paired ? camera_zoom_since(frame, frame - 1, (ivec2){1, 1}) : (vec4){0};
+        if (fabsf(zoom.x) + fabsf(zoom.z) + fabsf(zoom.w) > 1e-5F)
+            return true;
+    }
+    return false;
+}
+
 static void add_packing(struct candidates *list, float bias, int encoding, int unwritten)
 {
     struct convention candidate = list->items[0];
@@ -83,6 +95,8 @@ static void list_motion(struct candidates *list)
         if (values->has_marker[UNWRITTEN_ZERO] && camera_moves(list->search->court->sample))
             add_packing(list, 0, ENCODING_PLAIN, UNWRITTEN_ZERO);
     }
+    if (lens_changes(list->search->court->sample))
+        vary_all(list, CONVENTION_MOTION_ZOOM);
     vary_all(list, CONVENTION_MOTION_Y);
     vary_all(list, CONVENTION_MOTION_DIRECTION);
     vary_all(list, CONVENTION_MOTION_UNIT);

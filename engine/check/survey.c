@@ -198,7 +198,8 @@ enum {
     HAS_TEXTURE = 1,
     HAS_DEPTH_EDGE = 2,
     HAS_VECTOR = 4, /* other than the one that much of the frame shares */
-    IS_SOLID = 8
+    IS_SOLID = 8,
+    STANDS_OUT = 16 /* a surface that moves before a background that mostly does not */
 };
 
 /* Sites go first to what moves, which may be a small part of a still shot. What one kind leaves, the next
@@ -208,8 +209,11 @@ static const struct {
     int channel;
     int fill_up_to;
 } SITE_KINDS[] = {
-    {HAS_DEPTH_EDGE | HAS_VECTOR, 0, PROBE_DEPTH, 128},      {HAS_DEPTH_EDGE, HAS_VECTOR, PROBE_DEPTH, 192},
-    {HAS_TEXTURE | HAS_VECTOR, 0, PROBE_BRIGHTNESS, 544},    {HAS_TEXTURE, HAS_VECTOR, PROBE_BRIGHTNESS, 704},
+    {STANDS_OUT, 0, PROBE_LANDING, 96},
+    {HAS_DEPTH_EDGE | HAS_VECTOR, 0, PROBE_DEPTH, 176},
+    {HAS_DEPTH_EDGE, HAS_VECTOR, PROBE_DEPTH, 224},
+    {HAS_TEXTURE | HAS_VECTOR, 0, PROBE_BRIGHTNESS, 544},
+    {HAS_TEXTURE, HAS_VECTOR, PROBE_BRIGHTNESS, 704},
     {IS_SOLID, HAS_TEXTURE, PROBE_BRIGHTNESS, SURVEY_SITES}, /* these can only speak of the camera */
 };
 
@@ -218,15 +222,18 @@ static bool is_same_vector(struct survey_point a, struct survey_point b)
     return a.motion[0] == b.motion[0] && a.motion[1] == b.motion[1];
 }
 
-/* Boyer and Moore's vote: the vector of most of the points, if there is one. */
-static struct survey_point commonest_vector(const struct survey *survey)
+/* The vector of most of the points, by Boyer and Moore's vote; false where none has a majority. */
+static bool find_common_vector(const struct survey *survey, struct survey_point *common)
 {
-    struct survey_point leader = {0};
-    for (int i = 0, lead = 0; i < survey->point_count; i++) {
-        leader = lead == 0 ? survey->points[i] : leader;
-        lead += is_same_vector(leader, survey->points[i]) || lead == 0 ? 1 : -1;
+    int lead = 0;
+    for (int i = 0; i < survey->point_count; i++) {
+        *common = lead == 0 ? survey->points[i] : *common;
+        lead += lead == 0 || is_same_vector(*common, survey->points[i]) ? 1 : -1;
     }
-    return leader;
+    int count = 0;
+    for (int i = 0; i < survey->point_count; i++)
+        count += is_same_vector(*common, survey->points[i]);
+    return 2 * count > survey->point_count;
 }
 
 static int classify_patch(struct frame frame, ivec2 corner, struct survey_point common)
@@ -328,30 +335,61 @@ static struct probe_site site_at(struct frame frame, ivec2 corner, int channel)
     };
 }
 
+/* Whether the vectors change quickly along a pixel's surface. At the rim of a spinning ball they do, and
+ * there the silhouette does not follow them. */
+static bool is_turning_away(struct frame frame, ivec2 pixel)
+{
+    struct survey_point centre = point_at(frame, pixel);
+    const float *own = centre.motion;
+    for (int axis = 0; axis < 2; axis++) {
+        struct survey_point sides[2] = {point_at(frame, moved(pixel, axis - 1, -axis)),
+                                        point_at(frame, moved(pixel, 1 - axis, axis))};
+        float change = fminf(hypotf(sides[0].motion[0] - own[0], sides[0].motion[1] - own[1]),
+                             hypotf(sides[1].motion[0] - own[0], sides[1].motion[1] - own[1]));
+        if (change > 0.03F * hypotf(own[0], own[1]))
+            return true;
+    }
+    return false;
+}
+
+static float prepare_site(struct probe_site *site, struct frame frame, int wanted)
+{
+    if (site->channel == PROBE_LANDING)
+        return 0.1F;
+    vec4 at = site->centres;
+    bool is_misleading =
+        site->channel == PROBE_DEPTH && (is_turning_away(frame, (ivec2){(int)at.x, (int)at.y}) ||
+                                         is_turning_away(frame, (ivec2){(int)at.z, (int)at.w}));
+    return wanted == IS_SOLID || is_misleading ? INFINITY : read_patch(site, frame);
+}
+
 static void survey_sites(struct survey *survey, struct frame frame)
 {
     ivec2 area = {frame.capture->width - WINDOW + 1, frame.capture->height - WINDOW + 1};
     struct grid grid = grid_over(area, GRID_CELLS, 3);
-    struct survey_point common = commonest_vector(survey);
+    struct survey_point common = {0};
+    bool has_background = find_common_vector(survey, &common);
     unsigned char traits[GRID_CELLS];
-    for (int cell = 0; cell < grid.count; cell++)
-        traits[cell] = (unsigned char)classify_patch(frame, moved(grid_place(&grid, cell), 1, 1), common);
+    for (int cell = 0; cell < grid.count; cell++) {
+        int found = classify_patch(frame, moved(grid_place(&grid, cell), 1, 1), common);
+        bool stands_out = has_background && found & HAS_VECTOR && found & IS_SOLID;
+        traits[cell] = (unsigned char)(found | (stands_out ? STANDS_OUT : 0));
+    }
 
     survey->site_count = 0;
     for (size_t kind = 0; kind < COUNT_OF(SITE_KINDS); kind++) {
+        int wanted = SITE_KINDS[kind].wanted;
         int cells[GRID_CELLS];
         int count = 0;
         for (int cell = 0; cell < grid.count; cell++)
-            if ((traits[cell] & (SITE_KINDS[kind].wanted | SITE_KINDS[kind].unwanted)) ==
-                SITE_KINDS[kind].wanted)
+            if ((traits[cell] & (wanted | SITE_KINDS[kind].unwanted)) == wanted)
                 cells[count++] = cell;
         int taken = MIN(count, SITE_KINDS[kind].fill_up_to - survey->site_count);
         for (int i = 0; i < taken; i++) {
             ivec2 corner = moved(grid_place(&grid, cells[i * count / taken]), 1, 1);
             struct probe_site *site = &survey->sites[survey->site_count];
             *site = site_at(frame, corner, SITE_KINDS[kind].channel);
-            survey->roughness[survey->site_count++] =
-                SITE_KINDS[kind].wanted == IS_SOLID ? INFINITY : read_patch(site, frame);
+            survey->roughness[survey->site_count++] = prepare_site(site, frame, wanted);
         }
     }
 }

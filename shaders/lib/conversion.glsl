@@ -49,6 +49,11 @@ vec2 decode_motion(motion_conversion how, vec2 stored)
     return (how.is_squared != 0 ? 0.5 * value * abs(value) : value) * how.to_pixels;
 }
 
+vec2 add_zoom(motion_conversion how, vec2 motion, vec2 position)
+{
+    return motion + (position + motion) * how.zoom.xy + how.zoom.zw;
+}
+
 bool is_still(motion_conversion how, vec2 motion)
 {
     return max(abs(motion.x), abs(motion.y)) < how.still;
@@ -67,7 +72,7 @@ bool is_unwritten(conversion how, vec2 stored, float depth)
 vec2 convert_motion(conversion how, vec2 stored, vec2 position, float depth)
 {
     vec2 motion = decode_motion(how.motion, stored) - how.motion.jitter_inside;
-    motion = is_still(how.motion, motion) ? vec2(0.0) : motion;
+    motion = add_zoom(how.motion, is_still(how.motion, motion) ? vec2(0.0) : motion, position);
     motion = is_unwritten(how, stored, depth) ? camera_motion(how, position, depth) : motion;
     return clamp(motion, -LONGEST_MOTION, LONGEST_MOTION);
 }
