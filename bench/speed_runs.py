@@ -108,25 +108,9 @@ class Bench:
         storage = (
             ["--multilayer"] if source.storage == "multilayer" else ["--exr-compression", source.storage]
         )
-        return self.call(
-            frames,
-            "synth",
-            self.scene,
-            "-o",
-            folder,
-            "--seed",
-            self.seed,
-            "--size",
-            source.size,
-            "--frames",
-            frames,
-            "--truth-frames",
-            "none",
-            "--no-normal",
-            "--no-reactive",
-            "--no-overlay",
-            *storage,
-        )
+        shot: list[Word] = [self.scene, "--seed", self.seed, "--size", source.size, "--frames", frames]
+        three_buffers = "--truth-frames none --no-normal --no-reactive --no-overlay".split()
+        return self.call(frames, "synth", *shot, *three_buffers, *storage, "-o", folder)
 
     def rendered(self, source: Source) -> Path:
         folder = self.work / f"{source.size}-{source.storage}"

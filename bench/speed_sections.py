@@ -10,30 +10,18 @@ from speed_tables import Session, figure, print_heading, print_row
 
 OFFLINE = ("--mode", "offline")
 BUFFERS = ("color", "depth", "motion")
-FSR_GPU_MS = {HD: 0.339, UHD: 1.182}  # FSR 3.1.4's compute passes on an H100
 
 
 def gpu(session: Session) -> None:
     """The resolvers alone, from ingested images to the resolved picture."""
     bench = session.bench
-    for size in (HD, UHD):
+    for size, fsr, limit in ((HD, 0.339, 0.17), (UHD, 1.182, 0.59)):  # FSR 3.1.4's compute passes alone
         if size in session.sizes:
-            run = bench.resolve(Source(size), bench.pick(64, 4), "|rgb24")
-            session.goal(
-                f"Real-time resolve on the device, {size}",
-                run.gpu_ms("realtime"),
-                "ms",
-                f"FSR 3.1 on an H100: {FSR_GPU_MS[size]} ms",
-                most={HD: 0.17, UHD: 0.59}[size],
-            )
-    run = bench.resolve(Source(HD), bench.pick(60, 8), "|rgb24", *OFFLINE)
-    session.goal(
-        f"Offline resolve on the device, {HD}",
-        run.gpu_ms("offline"),
-        "ms",
-        most=bench.pick(4, 10000),
-        software=None,
-    )
+            ms = bench.resolve(Source(size), bench.pick(64, 4), "|rgb24").gpu_ms("realtime")
+            peer = f"FSR 3.1 on an H100: {fsr} ms"
+            session.goal(f"Real-time resolve on the device, {size}", ms, "ms", peer, most=limit)
+    ms = bench.resolve(Source(HD), bench.pick(60, 8), "|rgb24", *OFFLINE).gpu_ms("offline")
+    session.goal(f"Offline resolve on the device, {HD}", ms, "ms", most=bench.pick(4, 10000), software=None)
 
 
 def filtered_rows(png: Path) -> bytes:
@@ -63,13 +51,8 @@ def codecs(session: Session) -> None:
         f"{job}: all CPU time ({stages})", run.cpu_ms, "ms/frame", f"Floor: {figure(floor.cpu_ms)} ms"
     )
     if not bench.is_software:
-        session.goal(
-            f"{job}, offline",
-            bench.resolve(Source(HD), frames, "png", *OFFLINE).rate,
-            "frames/s",
-            peer,
-            least=0.7 * floor.rate,
-        )
+        offline = bench.resolve(Source(HD), frames, "png", *OFFLINE)
+        session.goal(f"{job}, offline", offline.rate, "frames/s", peer, least=0.7 * floor.rate)
         short = bench.resolve(Source(HD), 4, "png")
         session.goal("The same for 4 frames, start-up included", short.wall, "s")
 
@@ -78,98 +61,43 @@ def ffmpeg_run(bench: Bench, capture: Path, frames: int) -> Run:
     """ffmpeg opens neither Z nor RG files, so it gets the same data as Y and as RGB with B empty."""
     copies = bench.fresh("for-ffmpeg")
     for name, channels in (("depth", "Y=Z"), ("motion", "R,G,B=0")):
-        measure(
-            frames,
-            "oiiotool",
-            "--frames",
-            f"1-{frames}",
-            capture / f"{name}.#.exr",
-            "--ch",
-            channels,
-            "-o",
-            copies / f"{name}.#.exr",
-        )
-    return measure(
-        frames,
-        "ffmpeg",
-        "-apply_trc",
-        "iec61966_2_1",
-        "-i",
-        capture / "color.%04d.exr",
-        "-i",
-        copies / "depth.%04d.exr",
-        "-i",
-        copies / "motion.%04d.exr",
-        "-map",
-        "0",
-        "-pix_fmt",
-        "rgb24",
-        "-compression_level",
-        "1",
-        "-pred",
-        "up",
-        bench.fresh("out") / "%04d.png",
-        "-map",
-        "1",
-        "-f",
-        "null",
-        "-",
-        "-map",
-        "2",
-        "-f",
-        "null",
-        "-",
-    )
+        source, target = capture / f"{name}.#.exr", copies / f"{name}.#.exr"
+        measure(frames, "oiiotool", "--frames", f"1-{frames}", source, "--ch", channels, "-o", target)
+    inputs: list[Word] = ["-apply_trc", "iec61966_2_1", "-i", capture / "color.%04d.exr"]
+    inputs += ["-i", copies / "depth.%04d.exr", "-i", copies / "motion.%04d.exr"]
+    fastest_png = "-map 0 -pix_fmt rgb24 -compression_level 1 -pred up".split()
+    discard_others = "-map 1 -f null - -map 2 -f null -".split()
+    return measure(frames, "ffmpeg", *inputs, *fastest_png, bench.fresh("out") / "%04d.png", *discard_others)
+
+
+def oiiotool_run(bench: Bench, capture: Path, frames: int) -> Run:
+    inputs = [word for name in reversed(BUFFERS) for word in ("-i:now=1", str(capture / f"{name}.#.exr"))]
+    to_png = "--colorconvert linear sRGB -d uint8 -o".split()
+    target = bench.fresh("out") / "#.png"
+    return measure(frames, "oiiotool", "--frames", f"1-{frames}", *inputs, *to_png, target)
 
 
 def peers(session: Session) -> None:
     """CPU time against programs that only read the same three files a frame and write a PNG."""
     bench, frames = session.bench, 32
     outside, total = "CPU time outside the driver, ZIP EXR to PNG", "All CPU time, ZIP EXR to PNG"
-    has_ffmpeg, has_oiiotool = session.has(outside, "ffmpeg", "oiiotool"), session.has(total, "oiiotool")
-    if not has_oiiotool:
+    has_ffmpeg = session.has(outside, "ffmpeg", "oiiotool")
+    if not session.has(total, "oiiotool"):
         return
     run, capture = bench.resolve(Source(HD), frames, "png"), bench.capture(Source(HD), frames)
     if has_ffmpeg:
-        peer = ffmpeg_run(bench, capture, frames).cpu_ms
-        session.goal(
-            outside,
-            run.stage_ms(*STAGES),
-            "ms/frame",
-            f"ffmpeg, fastest: {figure(peer)} ms",
-            most=peer / 4,
-            software=None,
-        )
-    inputs = [word for name in reversed(BUFFERS) for word in ("-i:now=1", str(capture / f"{name}.#.exr"))]
-    peer = measure(
-        frames,
-        "oiiotool",
-        "--frames",
-        f"1-{frames}",
-        *inputs,
-        "--colorconvert",
-        "linear",
-        "sRGB",
-        "-d",
-        "uint8",
-        "-o",
-        bench.fresh("out") / "frame.#.png",
-    ).cpu_ms
-    session.goal(
-        total, run.cpu_ms, "ms/frame", f"oiiotool, defaults: {figure(peer)} ms", most=peer / 2, software=True
-    )
+        ours, peer = run.stage_ms("decode", "encode", "finish"), ffmpeg_run(bench, capture, frames).cpu_ms
+        session.goal(outside, ours, "ms/frame", f"ffmpeg: {figure(peer)} ms", most=peer / 4, software=None)
+    peer = oiiotool_run(bench, capture, frames).cpu_ms
+    session.goal(total, run.cpu_ms, "ms/frame", f"oiiotool: {figure(peer)} ms", most=peer / 2, software=True)
 
 
 def pipe(session: Session) -> None:
     """Uncompressed input to a discarded pipe, and the wait for the first frame."""
     bench = session.bench
     frames = bench.pick(1500, 16)
-    session.goal(
-        f"Uncompressed EXR to raw frames, {HD}, {frames} frames",
-        bench.resolve(Source(HD, "none"), frames, "|rgb24").rate,
-        "frames/s",
-        least=500,
-    )
+    run = bench.resolve(Source(HD, "none"), frames, "|rgb24")
+    session.goal(f"Uncompressed EXR to raw frames, {HD}, {frames} frames", run.rate, "frames/s", least=500)
     waits = sorted(
         bench.resolve(Source(HD), bench.pick(30, 8), "png").report["first_frame_seconds"] for _ in range(3)
     )
@@ -180,27 +108,15 @@ def memory(session: Session) -> None:
     """Peak resident memory must not grow with the shot."""
     bench = session.bench
     for frames in (bench.pick(300, 16), bench.pick(3000, 160)):
-        session.goal(
-            f"Host memory, {HD} to PNG, {frames} frames",
-            bench.resolve(Source(HD), frames, "|png").peak_mb,
-            "MB",
-            most=bench.pick(2000, 600),
-            software=None,
-        )
+        name, run = f"Host memory, {HD} to PNG, {frames} frames", bench.resolve(Source(HD), frames, "|png")
+        session.goal(name, run.peak_mb, "MB", most=bench.pick(2000, 600), software=None)
 
 
 def scaling(session: Session) -> None:
     """Time and memory for each megapixel, which should not rise with the size."""
     bench = session.bench
-    print_heading(
-        "Growth with size, ZIP EXR to PNG",
-        "Size",
-        "Frames",
-        "CPU ms a megapixel",
-        "Device ms a megapixel",
-        "Host MB a megapixel",
-        "Device MB a megapixel",
-    )
+    columns = ("Size", "Frames", "CPU ms", "Device ms", "Host MB", "Device MB")
+    print_heading("ZIP EXR to PNG, for each megapixel of a frame", *columns)
     for size in (HD, UHD) if bench.is_software else (HD, UHD, EIGHT_K):
         width, height = map(int, size.split("x"))
         run = bench.resolve(Source(size), bench.pick(32, 4), "png")
@@ -211,26 +127,28 @@ def scaling(session: Session) -> None:
 def file_sizes(session: Session) -> None:
     """Default files against the same pixels saved by libpng and OpenEXR at their defaults."""
     bench = session.bench
-    for extension, library, options in (
-        ("png", "libpng", ["--attrib", "png:filter", "248"]),  # all five filters
-        ("exr", "OpenEXR", ["--compression", "zip"]),
-    ):
-        name = f"Size of a default {extension.upper()} file, {HD}"
+    every_filter = ("--attrib", "png:filter", "248")  # libpng's default, where oiiotool's is none
+    for kind, library, options in (("png", "libpng", every_filter), ("exr", "OpenEXR", ())):
+        name = f"Size of a default {kind.upper()} file, {HD}"
         if session.has(name, "oiiotool"):
-            ours, theirs = (
-                bench.pair(HD, bench.pick(32, 8), extension)[0] / f"frame.0008.{extension}",
-                bench.work / f"peer.{extension}",
+            files = (
+                bench.pair(HD, bench.pick(32, 8), kind)[0] / f"frame.0008.{kind}",
+                bench.work / f"peer.{kind}",
             )
-            measure(1, "oiiotool", ours, *options, "-o", theirs)
-            peer = theirs.stat().st_size / 1e6
-            session.goal(
-                name,
-                ours.stat().st_size / 1e6,
-                "MB",
-                f"{library}: {figure(peer)} MB",
-                most=1.4 * peer,
-                software=None,
-            )
+            measure(1, "oiiotool", files[0], *options, "-o", files[1])
+            ours, peer = (path.stat().st_size / 1e6 for path in files)
+            session.goal(name, ours, "MB", f"{library}: {figure(peer)} MB", most=1.4 * peer, software=None)
+
+
+def efforts(session: Session) -> None:
+    """What --effort trades."""
+    bench = session.bench
+    print_heading(f"Encoding a {HD} frame", "Format", "--effort", "CPU ms", "MB")
+    for extension in ("png", "exr"):
+        for effort in ("fast", "small", "smallest"):
+            run = bench.resolve(Source(HD), bench.pick(8, 3), extension, "--effort", effort)
+            size = sum(path.stat().st_size for path in (bench.work / "out").iterdir()) / run.frames
+            print_row(extension.upper(), effort, figure(run.stage_ms("encode")), figure(size / 1e6))
 
 
 def diff(session: Session) -> None:
@@ -259,12 +177,8 @@ def diff(session: Session) -> None:
         )
         if not bench.is_software:
             run = bench.diff(HD, frames, extension, report=True)
-            session.goal(
-                f"{flip} on the device, {HD}",
-                run.gpu_ms("diff_flip", "diff_linear", "diff_histogram", "diff_tally"),
-                "ms",
-                most=limit,
-            )
+            ms = run.gpu_ms("diff_flip", "diff_linear", "diff_histogram", "diff_tally")
+            session.goal(f"{flip} on the device, {HD}", ms, "ms", most=limit)
 
 
 def jobs_at(bench: Bench, size: str, frames: int) -> dict[str, Callable[[], Run]]:
@@ -302,8 +216,7 @@ def jobs(session: Session) -> None:
     bench = session.bench
     for size in session.sizes:
         frames = bench.pick(*{SMALL: (256, 32), HD: (32, 8), UHD: (16, 3)}[size])
-        print_heading(
-            f"Every job at {size}; times are ms a frame",
+        columns = (
             "Job",
             "Frames",
             "Frames/s",
@@ -314,6 +227,7 @@ def jobs(session: Session) -> None:
             "Longest passes",
             "Host MB",
         )
+        print_heading(f"Every job at {size}; times are ms a frame", *columns)
         for name, job in jobs_at(bench, size, frames).items():
             try:
                 run = job()
@@ -337,5 +251,5 @@ def jobs(session: Session) -> None:
 
 SECTIONS = {
     section.__name__.replace("_", "-"): section
-    for section in (gpu, codecs, peers, pipe, memory, file_sizes, diff, scaling, jobs)
+    for section in (gpu, codecs, peers, pipe, memory, file_sizes, efforts, diff, scaling, jobs)
 }

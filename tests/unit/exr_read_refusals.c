@@ -119,6 +119,28 @@ static void a_file_cut_anywhere_is_refused(void **state)
     }
 }
 
+/* Much damage cannot be seen; the test is that each file is read or refused as bad input, without a crash. */
+static void a_changed_byte_does_no_harm(void **state)
+{
+    (void)state;
+    static const char *const samples[] = {"half_zip",  "half_rle",  "half_piz",  "half_pxr24", "half_b44a",
+                                          "half_dwaa", "tiled_zip", "tiled_piz", "multipart"};
+    struct random random = {4};
+    int refused = 0;
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        struct bytes file = load_sample(samples[i]);
+        for (int round = 0; round < 80; round++) {
+            uint8_t *byte = &file.data[random_int(&random, 0, round % 2 ? 600 : (int)file.size - 1)],
+                    kept = *byte;
+            *byte = (uint8_t)random_bits(&random);
+            refused += !reads(save(file.data, file.size));
+            *byte = kept;
+        }
+        bytes_free(&file);
+    }
+    assert_true(refused > 100);
+}
+
 static void a_file_cut_while_open_is_refused(void **state)
 {
     (void)state;
@@ -174,7 +196,7 @@ static void limits_are_enforced_from_the_header(void **state)
 static void the_channel_limit_is_exact(void **state)
 {
     (void)state;
-    static char names[EXR_MAX_CHANNELS + 1][16];
+    static char names[EXR_MAX_CHANNELS + 1][24];
     static struct exr_picture_channel channels[EXR_MAX_CHANNELS + 1];
     static const float sample = 1;
     for (int i = 0; i <= EXR_MAX_CHANNELS; i++) {
@@ -217,6 +239,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(broken_files_are_refused_with_the_cause),
         cmocka_unit_test(a_file_cut_anywhere_is_refused),
+        cmocka_unit_test(a_changed_byte_does_no_harm),
         cmocka_unit_test(a_file_cut_while_open_is_refused),
         cmocka_unit_test(impossible_headers_are_refused),
         cmocka_unit_test(limits_are_enforced_from_the_header),
