@@ -191,6 +191,15 @@ static bool accept_frames(const struct diff *diff, struct error *error)
     return true;
 }
 
+static bool check_needs_capture(const struct invocation *invocation, const struct option *options,
+                                struct error *error)
+{
+    for (; options->name; options++)
+        if (invocation_has(invocation, options->name) && needs_capture(invocation->settings))
+            return FAIL(error, ERROR_INPUT, "--%s describes a capture, so it needs --capture", options->name);
+    return true;
+}
+
 static bool run(struct invocation *invocation, struct error *error)
 {
     struct settings *settings = invocation->settings;
@@ -199,7 +208,9 @@ static bool run(struct invocation *invocation, struct error *error)
 
     struct diff diff = {0};
     struct gpu *gpu = NULL;
-    bool ok = diff_open(&diff, invocation->operands.items, &settings->diff, error) &&
+    bool ok = check_needs_capture(invocation, capture_file_options(), error) &&
+              check_needs_capture(invocation, capture_convention_options(), error) &&
+              diff_open(&diff, invocation->operands.items, &settings->diff, error) &&
               check_report_paths(invocation, &diff, error);
     if (ok && (diff_needs_device(&diff) || settings->reports[REPORT_HTML]))
         ok = (gpu = invocation_open_device(invocation, error)) != NULL;

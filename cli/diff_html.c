@@ -10,7 +10,7 @@
 
 #define EMBED(symbol, path)                                                                                  \
     __asm__(".section .rodata\n" #symbol ":\n.incbin \"" path "\"\n.byte 0\n.previous");                     \
-    extern const char symbol[] __attribute__((visibility("hidden")))
+    extern const char(symbol)[] __attribute__((visibility("hidden")))
 
 EMBED(diff_page_html, "cli/diff_page.html");
 EMBED(diff_page_css, "cli/diff_page.css");

@@ -115,6 +115,8 @@ void diff_write_summary(FILE *stream, const struct diff_report *report)
     if (verdict->worst)
         print_worst(stream, diff, verdict->worst);
 
+    if (diff->settings->accept)
+        return; /* the limits decide nothing */
     if (verdict->failed)
         console_print(stream, STYLE_BAD, "FAILED: %d of %d frame%s%s\n", verdict->failed, count,
                       plural(count),

@@ -1,5 +1,5 @@
-/* Sums over a picture. Each invocation adds up its own pixels and writes one tally to host memory, and the
- * CPU adds those in double precision. So the order is fixed, on any device, with no atomics.
+/* Sums over a picture. Each invocation adds up its own pixels and writes one tally, and the CPU
+ * adds those in double precision. So the order is fixed, on any device, with no atomics.
  *
  * diff_tally.comp does this for a map: an r32f image of one metric, negative where a pixel does not count. */
 #ifndef SHADERS_DIFF_TALLY_H

@@ -4,34 +4,30 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "engine/diff/tally.h"
 #include "shaders/diff_histogram.h"
 
 /* The light that the tone curve of diff_flip_rows.comp shows as 0.85. */
 static const float BRIGHT = 2.1188723F;
 
-bool histogram_create(struct histogram *histogram, struct gpu_scope *scope, struct error *error)
+bool histogram_create(struct readback *histogram, struct gpu_scope *scope, struct error *error)
 {
-    size_t size = HISTOGRAM_BINS * sizeof(uint32_t);
-    histogram->counts = gpu_buffer_create(scope, size, GPU_MEMORY_DEVICE, error);
-    histogram->readback = histogram->counts ? gpu_buffer_create(scope, size, GPU_MEMORY_HOST, error) : NULL;
-    return histogram->readback != NULL;
+    return readback_create(histogram, scope, HISTOGRAM_BINS * sizeof(uint32_t), error);
 }
 
-static bool count(const struct histogram *histogram, struct gpu_commands *commands,
+static bool count(const struct readback *histogram, struct gpu_commands *commands,
                   const struct gpu_image *picture, ivec2 chosen, struct error *error)
 {
     const struct diff_histogram_params params = {{picture->shape.width, picture->shape.height}, chosen};
-    gpu_zero_buffer(commands, histogram->counts, 0, histogram->counts->size);
+    gpu_zero_buffer(commands, histogram->device, 0, histogram->device->size);
     gpu_dispatch(commands, &(struct gpu_dispatch){
                                .shader = &diff_histogram_comp,
                                .width = params.size.x,
                                .height = divide_up(params.size.y, HISTOGRAM_STRIP),
                                .bindings = {[DIFF_HISTOGRAM_PICTURE] = GPU_IMAGE(picture),
-                                            [DIFF_HISTOGRAM_COUNTS] = GPU_BUFFER(histogram->counts)},
+                                            [DIFF_HISTOGRAM_COUNTS] = GPU_BUFFER(histogram->device)},
                                GPU_PARAMS(params),
                            });
-    gpu_copy_buffer(commands, histogram->counts, 0, histogram->readback, 0, histogram->counts->size);
+    readback_record(histogram, commands);
     return commands_flush(commands, error);
 }
 
@@ -53,11 +49,11 @@ static float exposure_for(int high_bits, int low_bits)
     return log2f(BRIGHT) - log2f(luminance);
 }
 
-bool exposures_find(const struct histogram *histogram, struct gpu_commands *commands,
+bool exposures_find(const struct readback *histogram, struct gpu_commands *commands,
                     const struct gpu_image *picture, struct exposures *exposures, struct error *error)
 {
     *exposures = (struct exposures){0};
-    const uint32_t *counts = histogram->readback->mapped;
+    const uint32_t *counts = histogram->host->mapped;
     if (!count(histogram, commands, picture, (ivec2){-1, -1}, error))
         return false;
     uint32_t pixels = (uint32_t)picture->shape.width * (uint32_t)picture->shape.height;

@@ -3,7 +3,7 @@
  * that shows the brightest pixel at 0.85 to the one that shows the median so. */
 #pragma once
 
-#include "gpu/gpu.h"
+#include "engine/diff/tally.h"
 
 enum {
     MAX_EXPOSURES = 32 /* a wider range takes longer steps */
@@ -14,13 +14,9 @@ struct exposures {
     int count;         /* 0 for a black picture */
 };
 
-struct histogram {
-    struct gpu_buffer *counts, *readback;
-};
-
-bool histogram_create(struct histogram *histogram, struct gpu_scope *scope, struct error *error);
+bool histogram_create(struct readback *histogram, struct gpu_scope *scope, struct error *error);
 
 /* Runs `commands`, which must be recording, and leaves them recording. Where the median is black, which the
  * paper leaves undefined, it takes the median of the pixels that are not. */
-bool exposures_find(const struct histogram *histogram, struct gpu_commands *commands,
+bool exposures_find(const struct readback *histogram, struct gpu_commands *commands,
                     const struct gpu_image *picture, struct exposures *exposures, struct error *error);

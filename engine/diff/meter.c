@@ -24,13 +24,13 @@ enum {
 struct meter {
     struct meter_plan plan;
     bool keeps_images;
-    struct gpu_buffer *tallies;
+    struct readback tallies;
     struct gpu_image *stored[SIDE_COUNT], *errors;
     struct gpu_image *linear[SIDE_COUNT]; /* the stored images themselves, for HDR */
     struct gpu_image *rows;               /* between the two passes of SSIM, then of FLIP */
     struct gpu_image *last_error, *heat;
     struct map maps[METRIC_COUNT];
-    struct histogram histogram;
+    struct readback histogram;
     struct flip flip;
 
     unsigned mapped;     /* the metrics whose maps hold the last frame */
@@ -85,9 +85,9 @@ struct meter *meter_create(struct gpu_scope *scope, const struct meter_plan *pla
     flip_design(&meter->flip, plan->pixels_per_degree);
 
     int groups = divide_up(plan->size.x * plan->size.y, DIFF_COMPARE_GROUP * TALLY_PIXELS);
-    meter->tallies =
-        gpu_buffer_create(scope, sizeof(struct tally) * DIFF_COMPARE_GROUP * groups, GPU_MEMORY_HOST, error);
-    bool ok = meter->tallies && create_images(meter, scope, error);
+    size_t tally_bytes = sizeof(struct tally) * DIFF_COMPARE_GROUP * groups;
+    bool ok =
+        readback_create(&meter->tallies, scope, tally_bytes, error) && create_images(meter, scope, error);
     for (int metric = METRIC_REGION; ok && metric < METRIC_COUNT; metric++)
         ok = !plans(meter, metric) || map_create(&meter->maps[metric], scope, plan->size, error);
     if (ok && plan->is_hdr && plans(meter, METRIC_FLIP))
@@ -111,9 +111,9 @@ static void record_compare(const struct meter *meter, struct gpu_commands *comma
     struct diff_compare_params params = {.size = meter->plan.size, .tolerance = meter->plan.tolerance};
     struct gpu_dispatch pass = {
         .shader = &diff_compare_comp,
-        .width = (int)(meter->tallies->size / sizeof(struct tally)),
+        .width = (int)(meter->tallies.device->size / sizeof(struct tally)),
         .constants = {[DIFF_COMPARE_KEEPS] = meter->keeps_images},
-        .bindings = {[DIFF_COMPARE_TALLIES] = GPU_BUFFER(meter->tallies),
+        .bindings = {[DIFF_COMPARE_TALLIES] = GPU_BUFFER(meter->tallies.device),
                      [DIFF_COMPARE_REFERENCE] = GPU_IMAGE(meter->stored[SIDE_REFERENCE]),
                      [DIFF_COMPARE_TEST] = GPU_IMAGE(meter->stored[SIDE_TEST]),
                      [DIFF_COMPARE_ERRORS] = GPU_IMAGE(meter->errors)},
@@ -125,6 +125,7 @@ static void record_compare(const struct meter *meter, struct gpu_commands *comma
         pass.constants[DIFF_COMPARE_TYPES + plane] = planes->types[plane % 4];
     }
     gpu_dispatch(commands, &pass);
+    readback_record(&meter->tallies, commands);
 }
 
 static void record_linear(const struct meter *meter, struct gpu_commands *commands, enum side side)
@@ -253,7 +254,7 @@ static void record_ghosting(const struct meter *meter, struct gpu_commands *comm
 /* Returns whether alpha counts as a channel. Where it is 1 throughout it would only dilute the means. */
 static bool score_basics(const struct meter *meter, struct scores *scores)
 {
-    struct total total = tally_total(meter->tallies, meter->plan.size.x);
+    struct total total = tally_total(&meter->tallies, meter->plan.size.x);
     double pixels = (double)meter->plan.size.x * meter->plan.size.y;
     bool is_transparent = total.sums[COMPARE_TRANSPARENT] > 0;
     scores->different = (int)total.sums[COMPARE_DIFFERENT];
@@ -304,7 +305,7 @@ static bool score_maps(const struct meter *meter, struct gpu_commands *commands,
         return false;
     for (int metric = 0; metric < METRIC_COUNT; metric++) {
         if (meter->mapped & METRIC_BIT(metric)) {
-            struct total total = tally_total(meter->maps[metric].tallies, meter->plan.size.x);
+            struct total total = tally_total(&meter->maps[metric].tallies, meter->plan.size.x);
             scores->values[metric] = score_of_map(metric, &total);
             scores->places[metric] = total.place;
         }
