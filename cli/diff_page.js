@@ -72,7 +72,7 @@ function addPlot(metric) {
   const high = Math.max(...finite, low);
   const hasInfinity = measured.some((frame) => valueOf(frame, metric) === Infinity);
   const top = hasInfinity ? 0.25 : 0; // room for infinity above the rest
-  const heightOf = (value) => (value === Infinity ? 0 : high > low ? 1 - ((1 - top) * (value - low)) / (high - low) : 1);
+  const heightOf = (value) => (value === Infinity ? 0 : 1 - ((1 - top) * (value - low)) / (high - low || 1));
   const height = (frame) => heightOf(valueOf(frame, metric));
 
   const figure = add(byId("plots"), "figure");
@@ -90,8 +90,8 @@ function addPlot(metric) {
   const svg = area.appendChild(document.createElementNS(SVG, "svg"));
   scrubWithPointer(svg);
   const joins = (frame, before) => before && before.sequence === frame.sequence && valueOf(before, metric) !== null;
-  const steps = frames.map((frame, row) =>
-    valueOf(frame, metric) === null ? "" : `${joins(frame, frames[row - 1]) ? "L" : "M"}${timeOf(frame)} ${height(frame)}`);
+  const step = (frame, row) => `${joins(frame, frames[row - 1]) ? "L" : "M"}${timeOf(frame)} ${height(frame)}`;
+  const steps = frames.map((frame, row) => (valueOf(frame, metric) === null ? "" : step(frame, row)));
   addPath(svg, "curve", steps.join(""));
   addPath(svg, "dots", dots(measured, height));
   if (limit !== undefined) addPath(svg, "limit", `M0 ${heightOf(limit)}H1`);
@@ -129,7 +129,9 @@ function placement() {
   const fit = Math.min(canvas.clientWidth / width, canvas.clientHeight / height, MAX_ZOOM);
   const zoom = state.zoom ?? (fit >= 2 ? Math.floor(fit) : fit);
   const centre = state.centre ?? { x: width / 2, y: height / 2 };
-  return { zoom, centre, left: canvas.clientWidth / 2 - centre.x * zoom, top: canvas.clientHeight / 2 - centre.y * zoom };
+  const left = canvas.clientWidth / 2 - centre.x * zoom;
+  const top = canvas.clientHeight / 2 - centre.y * zoom;
+  return { zoom, centre, left, top };
 }
 
 function pointOf(event) {
@@ -181,10 +183,12 @@ function drawCanvas() {
     const line = Math.round(state.wipe * canvas.clientWidth);
     drawPicture(context, state.pictures.test, line);
     outline(context, line, -2, 0, canvas.clientHeight + 4);
-    outline(context, line - 4, canvas.clientHeight / 2 - 14, 8, 28);
+    outline(context, line - 4, canvas.clientHeight - 36, 8, 28); // a grip, clear of the worst place
   }
   const { zoom, left, top } = placement();
-  if (state.probe && zoom >= 8) outline(context, left + state.probe.x * zoom - 1, top + state.probe.y * zoom - 1, zoom + 1, zoom + 1);
+  if (state.probe && zoom >= 8) {
+    outline(context, left + state.probe.x * zoom - 1, top + state.probe.y * zoom - 1, zoom + 1, zoom + 1);
+  }
 }
 
 function describePixel({ x, y }) {
@@ -200,12 +204,18 @@ function drawCaptions(frame) {
   const metric = report.metrics.find(({ key }) => key === frame.heat);
   const isBasic = ["psnr", "max_error", "off_percent"].includes(frame.heat);
   const heatName = isBasic ? "error" : frame.heat === "ssim" ? "1 − SSIM" : metric?.label;
-  const tags = { wipe: ["Reference", "Test"], reference: ["Reference", ""], test: ["", "Test"], heat: [`Heat map of ${heatName}`, ""] };
+  const tags = {
+    wipe: ["Reference", "Test"],
+    reference: ["Reference", ""],
+    test: ["", "Test"],
+    heat: [`Heat map of ${heatName}`, ""],
+  };
   [byId("left-tag").textContent, byId("right-tag").textContent] = state.pictures ? tags[state.mode] : ["", ""];
 
   byId("legend").hidden = !state.pictures || state.mode !== "heat";
   byId("ticks").replaceChildren();
-  for (const tick of metric?.heat_is_linear ? [0, 0.25, 0.5, 0.75, 1] : [0, 0.001, 0.01, 0.1, 1]) add(byId("ticks"), "span", "", tick);
+  const ticks = metric?.heat_is_linear ? [0, 0.25, 0.5, 0.75, 1] : [0, 0.001, 0.01, 0.1, 1];
+  for (const tick of ticks) add(byId("ticks"), "span", "", tick);
 
   const shown = frame.is_hdr ? "8-bit RGBA after Reinhard tone mapping" : "8-bit RGBA";
   const pixel = state.pictures && state.probe ? `${describePixel(state.probe)}  (${shown})` : "";
@@ -233,7 +243,9 @@ async function showFrame(row) {
     : "This page holds pictures of the worst frames only. Press [ or ] for the nearest.";
   updatePlots(frame);
 
-  if (frame.width !== before.width || frame.height !== before.height) Object.assign(state, { pictures: null, probe: null });
+  const isResized = frame.width !== before.width || frame.height !== before.height;
+  if (isResized) Object.assign(state, { pictures: null, probe: null });
+  if (isResized && frame.width && before.width) actions.fit();
   const pictures = hasPictures(frame) ? await decodePictures(frame) : null;
   if (frame !== current()) return;
   state.pictures = pictures;
@@ -309,7 +321,8 @@ const keys = {
 };
 
 function listenToPointer() {
-  const isOnWipe = (event) => state.mode === "wipe" && Math.abs(event.offsetX - state.wipe * canvas.clientWidth) <= WIPE_GRIP;
+  const isOnWipe = (event) =>
+    state.mode === "wipe" && Math.abs(event.offsetX - state.wipe * canvas.clientWidth) <= WIPE_GRIP;
   let drag = null;
   canvas.onpointerdown = (event) => {
     drag = { movesWipe: isOnWipe(event), x: event.offsetX, y: event.offsetY };
@@ -372,8 +385,9 @@ function describeRun() {
   byId("verdict").className = passed ? "passed" : "failed";
   byId("reference").textContent = report.reference;
   byId("test").textContent = report.test;
+  const drawn = count(frames.filter(hasPictures).length, "frame");
   byId("kept").textContent = [
-    `Under the scrubber, red marks failed frames and blue the ${count(frames.filter(hasPictures).length, "frame")} with pictures.`,
+    `Under the scrubber, red marks failed frames and blue the ${drawn} with pictures.`,
     frames.length < total ? `The plots show the worst frame of each stretch: ${frames.length} of ${total}.` : "",
     Object.keys(report.limits).length ? "" : "No limit was given, so any difference fails.",
     `Made by taa ${report.taa_version} on ${report.device.name}.`,
