@@ -117,6 +117,9 @@ static struct motion_conversion motion_conversion(const struct capture *capture,
         .still = negligible + rounding_of_zero(&decoding, capture->buffers[BUFFER_MOTION].planes[0].type),
         .is_squared = decoding.is_squared,
         .is_absent = convention->motion_source == MOTION_FROM_CAMERA,
+        /* A shot's first frame has no earlier camera to move the sky by. Leaving it still, vectors or not,
+           gives one result for both kinds of capture. */
+        .is_sky_absent = !previous && frame->has_view && frame->has_projection,
     };
     if (convention->motion_zoom == MOTION_ZOOM_EXCLUDED && previous)
         how.zoom = camera_zoom_since(frame, previous, (ivec2){capture->width, capture->height});

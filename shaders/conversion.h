@@ -22,8 +22,8 @@ struct motion_conversion {
     vec2 jitter_inside; /* pixels that the jitter added to every vector */
     float still;        /* motion shorter than this, in pixels, is rounding */
     int is_squared;
-    int is_absent; /* all motion comes from the camera */
-    int unused;
+    int is_absent;     /* all motion comes from the camera */
+    int is_sky_absent; /* the sky's does */
 };
 
 /* What the camera's move did to a still point. With v = (position, 1, 1 / depth) in perspective and

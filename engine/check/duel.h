@@ -20,6 +20,7 @@ struct duel {
     int lead;
     enum evidence evidence;
     double ours, theirs; /* sites that favour each side; for steadiness, pixels of jumps */
+    bool is_rout;        /* the pictures favour a side three to one */
 };
 
 struct duel duel(const struct sample *sample, const struct trial *ours, const struct trial *theirs);

@@ -25,7 +25,6 @@ struct hearing {
     struct search search;
     struct depth_guess depth_guess;
     const struct trial *best;
-    bool is_contradicted;
 };
 
 /* ---- Choosing the convention ---- */
@@ -87,10 +86,8 @@ static bool choose_convention(struct hearing *hearing, struct error *error)
     hearing->best = search_best(search, error);
     if (!hearing->best || !drop_doubtful_changes(hearing, error))
         return false;
-    if (!changes_declared(&hearing->best->convention, &search->start)) {
-        hearing->is_contradicted = changes_declared(&hearing->best->convention, hearing->expected);
+    if (!changes_declared(&hearing->best->convention, &search->start))
         return true;
-    }
 
     /* The user's word stands unless nothing that keeps to it comes near. */
     const struct trial *unbound = hearing->best;
@@ -101,7 +98,7 @@ static bool choose_convention(struct hearing *hearing, struct error *error)
     if (duel(hearing->sample, unbound, hearing->best).lead == LEAD_CLEAR)
         hearing->best = unbound;
     search->keeps_declared = false;
-    hearing->is_contradicted = changes_declared(&hearing->best->convention, hearing->expected);
+
     return true;
 }
 
@@ -193,11 +190,14 @@ static char *describe_standing(const struct hearing *hearing, enum convention_fi
                                                           : "it makes no difference in the frames examined");
 }
 
-static bool is_group_changed(const struct hearing *hearing, enum group group)
+/* An expectation that has failed for motion or for jitter is no guide to the rest. */
+static bool is_trust_kept(const struct hearing *hearing)
 {
     struct convention unchanged = hearing->best->convention;
-    copy_group(&unchanged, hearing->expected, group);
-    return !is_same_convention(&unchanged, &hearing->best->convention);
+    copy_group(&unchanged, hearing->expected, GROUP_MOTION);
+    if (hearing->sample->capture->has_logged_jitter && unchanged.jitter != JITTER_NONE)
+        copy_group(&unchanged, hearing->expected, GROUP_JITTER);
+    return hearing->is_trusted && is_same_convention(&unchanged, &hearing->best->convention);
 }
 
 static void judge_field(struct hearing *hearing, enum convention_field field, struct standing standing)
@@ -208,8 +208,8 @@ static void judge_field(struct hearing *hearing, enum convention_field field, st
     bool is_declared = convention_is_declared(hearing->expected, field);
     /* Of two units that fit, the first makes the jitter span its pixel. Depth has little to choose between
      * once its values and its order are known. */
-    bool may_be_ambiguous = field != CONVENTION_JITTER_UNIT && !is_expected_firmly(hearing, group) &&
-                            (!hearing->is_trusted || is_group_changed(hearing, group));
+    bool may_be_ambiguous =
+        field != CONVENTION_JITTER_UNIT && !is_expected_firmly(hearing, group) && !is_trust_kept(hearing);
     bool is_ambiguous = standing.unbeaten && may_be_ambiguous && !is_declared && field != CONVENTION_JITTER;
     if (!is_changed && !is_ambiguous && !is_always_reported(hearing, field))
         return;
@@ -316,16 +316,21 @@ static bool hold_hearing(struct examination *examination, struct court *court, s
         .search = {.court = court, .values = stored_values_of(court->sample), .start = capture->convention},
     };
     struct problems *problems = &examination->problems;
-    if (!find_empty_vectors(problems, court, error))
-        return false;
-    /* Empty vectors would pass for markers. */
-    hearing.search.values.has_marker[UNWRITTEN_ZERO] &= problems->count == 0;
-    if (!choose_convention(&hearing, error))
+    if (!choose_convention(&hearing, error) ||
+        !find_empty_vectors(problems, court->sample, &hearing.best->convention, error))
         return false;
     examination->precision =
         find_coarse_values(problems, hearing.sample, &hearing.search.values, &hearing.best->convention);
-    if (!problems_fatal(problems) && !find_unfit_vectors(problems, court, hearing.best, error))
+    if (!problems_fatal(problems) && !find_unfit_vectors(problems, &hearing.search, hearing.best, error))
         return false;
+
+    /* The best of conventions that all fail is not worth reporting. */
+    const struct problem *fatal = problems_fatal(problems);
+    if (fatal && strcmp(fatal->kind, "coarse-motion") != 0) {
+        hearing.best = court_try_one(court, &hearing.search.start, error);
+        if (!hearing.best)
+            return false;
+    }
 
     const struct trial *doubt = NULL;
     for (int field = 0; field < CONVENTION_FIELD_COUNT; field++)
@@ -333,7 +338,7 @@ static bool hold_hearing(struct examination *examination, struct court *court, s
                               capture->convention.origin[field]);
     if (!judge_fields(&hearing, &doubt, error))
         return false;
-    if (hearing.is_contradicted)
+    if (changes_declared(&hearing.best->convention, hearing.expected))
         report_contradiction(&hearing);
     else if (doubt && !problems_fatal(problems))
         report_ambiguity(&hearing, doubt);
@@ -346,12 +351,14 @@ static bool hold_hearing(struct examination *examination, struct court *court, s
     return true;
 }
 
-bool examine(struct examination *examination, struct gpu *gpu, const struct capture *capture, int last,
+bool examine(struct examination *examination, struct gpu *gpu, struct capture *capture, int last,
              struct error *error)
 {
     struct sample sample = {0};
     struct court court = {0};
     examination->found = capture->convention;
+    if (!capture->feed)
+        steady_projections(&examination->problems, capture->frames, capture->frame_count, capture->width);
     bool ok = sample_take(&sample, gpu, capture, last, error) && court_open(&court, &sample, error) &&
               hold_hearing(examination, &court, error);
     for (int i = 0; i < sample.frame_count; i++)

@@ -38,8 +38,9 @@ struct examination {
 };
 
 /* `last` is as for sample_take. Faults of the capture are problems, not errors. An examination starts zeroed,
- * and is destroyed even if this fails. */
-bool examine(struct examination *examination, struct gpu *gpu, const struct capture *capture, int last,
+ * and is destroyed even if this fails. The capture changes only in that jitter is taken out of its
+ * projections. */
+bool examine(struct examination *examination, struct gpu *gpu, struct capture *capture, int last,
              struct error *error);
 void examination_destroy(struct examination *examination);
 

@@ -48,9 +48,9 @@ static bool do_surfaces_move(struct sample *sample, bool *do_move, struct error 
     return true;
 }
 
-bool find_empty_vectors(struct problems *problems, struct court *court, struct error *error)
+bool find_empty_vectors(struct problems *problems, struct sample *sample, const struct convention *best,
+                        struct error *error)
 {
-    struct sample *sample = court->sample;
     const struct capture *capture = sample->capture;
     int unwritten = capture->convention.motion_unwritten;
     bool has_file = capture->convention.motion_source == MOTION_FROM_FILE;
@@ -58,15 +58,9 @@ bool find_empty_vectors(struct problems *problems, struct court *court, struct e
         !are_vectors_empty(sample))
         return true;
 
-    struct convention conventions[2] = {capture->convention, capture->convention};
-    conventions[0].jitter = conventions[1].jitter = JITTER_NONE;
-    conventions[0].motion_zoom = MOTION_ZOOM_EXCLUDED; /* then a zoom alone rightly leaves them empty */
-    conventions[1].motion_source = MOTION_FROM_CAMERA;
-    const struct trial *trials[2];
+    /* Where the camera moves, the search has taken every zero for a marker. */
+    bool follows_camera = best->motion_unwritten == UNWRITTEN_ZERO;
     bool do_move = false;
-    if (!court_try(court, conventions, 2, trials, error))
-        return false;
-    bool follows_camera = duel(sample, trials[1], trials[0]).lead == LEAD_CLEAR;
     if (!follows_camera && !do_surfaces_move(sample, &do_move, error))
         return false;
     if (!follows_camera && !do_move)
@@ -105,71 +99,109 @@ static bool are_shapes_lost(const struct sample *sample, const struct trial *bes
     return 3 * lost > 2 * judged;
 }
 
-/* Whether the pictures clearly prefer the vectors at another length, or the camera's motion to them. */
-static bool find_better_motion(struct problems *problems, struct court *court, const struct trial *best,
-                               struct error *error)
+/* The share of surfaces that have no vector. */
+static double still_share(const struct sample *sample)
 {
-    static const float FACTORS[] = {1e-6F, 0.1F, 0.25F, 1 / 3.0F, 0.5F, 0.75F, 1.5F, 2, 3, 4, 10};
-    struct convention foils[COUNT_OF(FACTORS) + 1];
-    for (size_t i = 0; i < COUNT_OF(foils); i++) {
-        foils[i] = best->convention;
-        for (int axis = 0; axis < 2 && i < COUNT_OF(FACTORS); axis++)
-            foils[i].motion_scale[axis] *= FACTORS[i];
+    struct fit still = {0};
+    for (int i = 0; i < sample->frame_count; i++) {
+        const struct survey *survey = sample->frames[i].survey;
+        for (int at = 0; sample->frames[i].is_paired && at < survey->point_count; at++) {
+            struct survey_point point = survey->points[at];
+            still.sites += is_solid_depth(point.depth);
+            still.matches += is_solid_depth(point.depth) && point.motion[0] == 0 && point.motion[1] == 0;
+        }
     }
-    foils[COUNT_OF(FACTORS)].motion_source = MOTION_FROM_CAMERA;
-    const struct trial *trials[COUNT_OF(foils)];
-    if (!court_try(court, foils, COUNT_OF(foils), trials, error))
-        return false;
+    return fit_share(still);
+}
 
-    const struct trial *winner = best;
-    for (size_t i = 0; i < COUNT_OF(foils); i++)
-        if (duel(court->sample, trials[i], winner).lead >= (winner == best ? LEAD_CLEAR : LEAD_LIKELY))
-            winner = trials[i];
-    if (winner == best)
-        return true;
-    char *flags = convention_flags(&winner->convention, &court->sample->capture->convention);
-    char *evidence = duel_describe(duel(court->sample, winner, best));
-    bool is_still =
-        winner == trials[0] || (winner == trials[COUNT_OF(FACTORS)] && !camera_moves(court->sample));
-    if (is_still)
-        problems_add(
-            problems, "unfit-vectors", true,
-            "the motion vectors do not fit the pictures: with no motion at all, %s; check that the right "
-            "channels are read (--motion-channels), or go on regardless with --no-check",
-            evidence);
-    else
-        problems_add(
-            problems, "unfit-vectors", true,
-            "the motion vectors do not fit the pictures in any known convention: with %s, %s; use those "
-            "flags or the exact scale, or go on regardless with --no-check",
-            flags, evidence);
-    free(flags);
-    free(evidence);
+/* Moves `winner` to the same vectors at another length, or to the camera's motion, if the pictures far prefer
+ * it. */
+static bool try_other_lengths(const struct search *search, const struct trial **winner, struct error *error)
+{
+    static const float FACTORS[] = {0.1F, 0.25F, 1 / 3.0F, 0.5F, 0.75F, 1.5F, 2, 3, 4, 10};
+    const struct trial *holder = *winner;
+    struct convention foils[1 + COUNT_OF(FACTORS)];
+    for (size_t i = 0; i < COUNT_OF(foils); i++) {
+        foils[i] = holder->convention;
+        for (int axis = 0; axis < 2 && i > 0; axis++)
+            foils[i].motion_scale[axis] = search->start.motion_scale[axis] * FACTORS[i - 1];
+    }
+    foils[0].motion_source = MOTION_FROM_CAMERA;
+    foils[0].motion_scale[0] = search->start.motion_scale[0];
+    foils[0].motion_scale[1] = search->start.motion_scale[1];
+    const struct trial *trials[COUNT_OF(foils)];
+    if (!court_try(search->court, foils, COUNT_OF(foils), trials, error))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(foils); i++) {
+        struct duel result = duel(search->court->sample, trials[i], *winner);
+        if (result.lead == LEAD_CLEAR && (result.is_rout || *winner != holder))
+            *winner = trials[i];
+    }
     return true;
 }
 
-bool find_unfit_vectors(struct problems *problems, struct court *court, const struct trial *best,
+/* The trial that `best` should have been; NULL on failure. */
+static const struct trial *find_better_motion(const struct search *search, const struct trial *best,
+                                              struct error *error)
+{
+    const struct trial *winner = best;
+    if (!try_other_lengths(search, &winner, error))
+        return NULL;
+    if (winner == best)
+        return best;
+    /* The signs were chosen at the wrong length. */
+    struct convention convention = winner->convention;
+    winner =
+        search_signs(search, &convention, error) ? court_try_one(search->court, &convention, error) : NULL;
+    return winner && convention.motion_source == MOTION_FROM_FILE &&
+                   !try_other_lengths(search, &winner, error)
+               ? NULL
+               : winner;
+}
+
+static void report_better_motion(struct problems *problems, const struct sample *sample,
+                                 const struct trial *best, const struct trial *better)
+{
+    bool is_still = better->convention.motion_source == MOTION_FROM_CAMERA && !camera_moves(sample);
+    char *flags = convention_flags(&better->convention, &sample->capture->convention);
+    char *evidence = duel_describe(duel(sample, better, best));
+    problems_add(
+        problems, "unfit-vectors", true,
+        "the motion vectors do not fit the pictures in any known convention: with %s, %s; check that the "
+        "right channels are read (--motion-channels) and at what scale, or go on regardless with --no-check",
+        is_still ? "no motion at all" : flags, evidence);
+    free(flags);
+    free(evidence);
+}
+
+bool find_unfit_vectors(struct problems *problems, const struct search *search, const struct trial *best,
                         struct error *error)
 {
-    const struct sample *sample = court->sample;
+    const struct sample *sample = search->court->sample;
     bool has_file = best->convention.motion_source == MOTION_FROM_FILE;
     /* Vectors that the matrices bear out are right, whatever an animated screen or a shadow does. */
     struct fit camera = camera_fit(sample, best);
     if (fit_share(camera) > 0.5 || !sample->has_motion)
         return true;
 
+    /* Where the background's vectors are right, one thing may still look as if it did not move: a plain ball
+     * that spins, or a mirror. */
+    bool is_background_right = fit_share(camera) > 0.1 || still_share(sample) > 0.1;
+    const struct trial *better = has_file ? find_better_motion(search, best, error) : best;
+    if (!better)
+        return false;
+    if (better != best && !(is_background_right && better->convention.motion_source == MOTION_FROM_CAMERA)) {
+        report_better_motion(problems, sample, best, better);
+        return true;
+    }
+
     struct fit shapes = {0};
     struct fit silhouettes = {0};
     bool is_colour_lost = are_shapes_lost(sample, best, PROBE_BRIGHTNESS, &shapes);
     bool is_depth_lost = are_shapes_lost(sample, best, PROBE_DEPTH, &silhouettes);
     bool is_lost = is_depth_lost && fit_share(shapes) < 0.5;
-    int earlier_count = problems->count;
-    if (has_file && !find_better_motion(problems, court, best, error))
-        return false;
-    if (problems->count > earlier_count)
-        return true;
 
-    if (is_lost || (is_colour_lost && silhouettes.sites < 16))
+    if (is_lost || (is_colour_lost && silhouettes.sites < 16 && !is_background_right))
         problems_add(
             problems, "unfit-vectors", is_lost,
             "%s do not fit the pictures in any known convention: they lead only %d of %d moving patches "

@@ -5,10 +5,11 @@
 #include "engine/check/search.h"
 
 /* Vectors that are all zero while things move. */
-bool find_empty_vectors(struct problems *problems, struct court *court, struct error *error);
+bool find_empty_vectors(struct problems *problems, struct sample *sample, const struct convention *best,
+                        struct error *error);
 
 /* Vectors that do not fit the pictures or the camera, even under the best convention. */
-bool find_unfit_vectors(struct problems *problems, struct court *court, const struct trial *best,
+bool find_unfit_vectors(struct problems *problems, const struct search *search, const struct trial *best,
                         struct error *error);
 
 /* Depth or motion stored too coarsely. */

@@ -34,18 +34,12 @@ static void find_aspect(struct problems *problems, const struct log_frame *frame
             aspect, size.x, size.y, (double)size.x / size.y);
 }
 
-static void jitter_of(const struct log_frame *frame, const struct convention *convention, ivec2 size,
-                      double jitter[2])
-{
-    convention_jitter(convention, frame->number, frame->jitter, size.x, size.y, jitter);
-}
-
 static void find_wide_jitter(struct problems *problems, const struct log_frame *frames, int count,
                              const struct convention *convention, ivec2 size)
 {
     for (int i = 0; i < count; i++) {
         double jitter[2];
-        jitter_of(&frames[i], convention, size, jitter);
+        convention_jitter(convention, frames[i].number, frames[i].jitter, size.x, size.y, jitter);
         if (fabs(jitter[0]) <= 1.001 && fabs(jitter[1]) <= 1.001)
             continue;
         problems_add(problems, "log-jitter-range", false,
@@ -56,33 +50,40 @@ static void find_wide_jitter(struct problems *problems, const struct log_frame *
 }
 
 /* Where a camera's axis meets the picture, in clip units. */
-static double lens_shift(const struct log_frame *frame, int axis)
+static double *lens_shift(struct log_frame *frame, int axis)
 {
-    return frame->projection.m[axis][camera_is_orthographic(frame) ? 3 : 2];
+    return &frame->projection.m[axis][camera_is_orthographic(frame) ? 3 : 2];
 }
 
-static void find_jittered_projection(struct problems *problems, const struct log_frame *frames, int count,
-                                     const struct convention *convention, ivec2 size)
+/* No lens is shifted back and forth by part of a pixel from frame to frame. */
+static bool are_projections_jittered(struct log_frame *frames, int count, int width)
 {
-    int steps = 0;
-    int followed = 0;
+    int reversals = 0;
+    double last_step = 0;
     for (int i = 1; i < count; i++) {
-        double now[2];
-        double before[2];
-        jitter_of(&frames[i], convention, size, now);
-        jitter_of(&frames[i - 1], convention, size, before);
-        double step = fabs(now[0] - before[0]);
-        if (!frames[i].has_projection || !frames[i - 1].has_projection || step < 0.1)
-            continue;
-        steps++;
-        followed +=
-            fabs(fabs(lens_shift(&frames[i], 0) - lens_shift(&frames[i - 1], 0)) * size.x / 2 - step) < 0.02;
+        double step = (*lens_shift(&frames[i], 0) - *lens_shift(&frames[i - 1], 0)) * width / 2;
+        if (!frames[i].has_projection || !frames[i - 1].has_projection || fabs(step) > 2)
+            return false;
+        reversals += step * last_step < -0.005;
+        last_step = step;
     }
-    if (followed >= 2 && 2 * followed > steps)
-        problems_add(
-            problems, "log-jittered-projection", convention->motion_source == MOTION_FROM_CAMERA,
-            "the log's projection has the jitter in it, so motion rebuilt from the camera shakes; log the "
-            "projection before the jitter is added");
+    return reversals >= 2 && 3 * reversals >= count;
+}
+
+void steady_projections(struct problems *problems, struct log_frame *frames, int count, int width)
+{
+    if (!are_projections_jittered(frames, count, width))
+        return;
+    for (int axis = 0; axis < 2; axis++) {
+        double mean = 0;
+        for (int i = 0; i < count; i++)
+            mean += *lens_shift(&frames[i], axis) / count;
+        for (int i = 0; i < count; i++)
+            *lens_shift(&frames[i], axis) = mean;
+    }
+    problems_add(
+        problems, "log-jittered-projection", false,
+        "the log's projections have the jitter in them, which is taken out; log them before it is added");
 }
 
 void find_log_faults(struct problems *problems, const struct log_frame *frames, int count,
@@ -93,5 +94,4 @@ void find_log_faults(struct problems *problems, const struct log_frame *frames, 
     find_depth_direction(problems, &frames[0], convention);
     find_aspect(problems, &frames[0], size);
     find_wide_jitter(problems, frames, count, convention, size);
-    find_jittered_projection(problems, frames, count, convention, size);
 }

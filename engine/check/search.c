@@ -81,6 +81,8 @@ static void list_motion(struct candidates *list)
     const struct convention first = list->items[0];
     if (first.motion_source == MOTION_FROM_CAMERA)
         return;
+    if (lens_changes(list->search->court->sample))
+        vary_all(list, CONVENTION_MOTION_ZOOM);
     if (values->may_be_biased) {
         int cleared = values->has_marker[UNWRITTEN_X_ZERO] ? UNWRITTEN_X_ZERO : first.motion_unwritten;
         add_packing(list, 0.5F, ENCODING_PLAIN, cleared);
@@ -95,8 +97,7 @@ static void list_motion(struct candidates *list)
         if (values->has_marker[UNWRITTEN_ZERO] && camera_moves(list->search->court->sample))
             add_packing(list, 0, ENCODING_PLAIN, UNWRITTEN_ZERO);
     }
-    if (lens_changes(list->search->court->sample))
-        vary_all(list, CONVENTION_MOTION_ZOOM);
+
     vary_all(list, CONVENTION_MOTION_Y);
     vary_all(list, CONVENTION_MOTION_DIRECTION);
     vary_all(list, CONVENTION_MOTION_UNIT);
@@ -200,24 +201,49 @@ bool search_rivals(const struct search *search, const struct convention *centre,
 
 /* ---- The search ---- */
 
-/* Moves `best` to the winner of one group. */
+static const struct trial *winner_of(const struct sample *sample, const struct rivals *rivals)
+{
+    /* A second pass lets those that drew with an early holder meet the last one. */
+    const struct trial *winner = rivals->trials[0];
+    for (int i = 1; i < 2 * rivals->count; i++) {
+        const struct trial *rival = rivals->trials[i % rivals->count];
+        if (i == rivals->count && winner == rivals->trials[0])
+            break;
+        if (rival != winner && duel(sample, rival, winner).lead >= LEAD_LIKELY)
+            winner = rival;
+    }
+    return winner;
+}
+
 static bool search_group(const struct search *search, struct convention *best, enum group group,
                          struct error *error)
 {
     struct rivals rivals;
     if (!search_rivals(search, best, group, &rivals, error))
         return false;
-    /* A second pass lets those that drew with an early holder meet the last one. */
-    const struct trial *winner = rivals.trials[0];
-    for (int i = 1; i < 2 * rivals.count; i++) {
-        const struct trial *rival = rivals.trials[i % rivals.count];
-        if (i == rivals.count && winner == rivals.trials[0])
-            break;
-        if (rival != winner && duel(search->court->sample, rival, winner).lead >= LEAD_LIKELY)
-            winner = rival;
-    }
-    *best = winner->convention;
+    *best = winner_of(search->court->sample, &rivals)->convention;
     return true;
+}
+
+/* Over a few frames, a wrong sign in slow motion and a wrong sign in the jitter can each hide the other. */
+bool search_signs(const struct search *search, struct convention *best, struct error *error)
+{
+    struct candidates *list = NEW(struct candidates);
+    *list = (struct candidates){.search = search, .items = {*best}, .count = 1};
+    if (best->motion_source == MOTION_FROM_FILE) {
+        vary_all(list, CONVENTION_MOTION_Y);
+        vary_all(list, CONVENTION_MOTION_DIRECTION);
+    }
+    if (best->jitter != JITTER_NONE) {
+        vary_all(list, CONVENTION_JITTER_Y);
+        vary_all(list, CONVENTION_JITTER_X);
+    }
+    struct rivals rivals = {.count = list->count};
+    bool ok = court_try(search->court, list->items, list->count, rivals.trials, error);
+    if (ok)
+        *best = winner_of(search->court->sample, &rivals)->convention;
+    free(list);
+    return ok;
 }
 
 /* The factor on every depth that would make a still point's motion equal the vectors. Parallax goes as
@@ -290,7 +316,8 @@ const struct trial *search_best(const struct search *search, struct error *error
             return NULL;
         struct convention before = best;
         if (!search_group(search, &best, GROUP_DEPTH, error) ||
-            !search_group(search, &best, GROUP_MOTION, error) || !search_depth_scale(search, &best, error))
+            !search_group(search, &best, GROUP_MOTION, error) || !search_signs(search, &best, error) ||
+            !search_depth_scale(search, &best, error))
             return NULL;
         if (is_same_convention(&before, &best))
             break;

@@ -36,5 +36,8 @@ struct rivals {
 bool search_rivals(const struct search *search, const struct convention *centre, enum group group,
                    struct rivals *rivals, struct error *error);
 
+/* Moves `best` to the best signs for motion and jitter together. */
+bool search_signs(const struct search *search, struct convention *best, struct error *error);
+
 /* NULL on failure. */
 const struct trial *search_best(const struct search *search, struct error *error);

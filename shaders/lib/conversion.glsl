@@ -66,7 +66,7 @@ bool is_unwritten(conversion how, vec2 stored, float depth)
     bool is_zero = stored == vec2(0.0) || is_still(how.motion, motion) ||
                    is_still(how.motion, motion - how.motion.jitter_inside);
     bool is_marker = clamp(stored, how.motion.unwritten.xy, how.motion.unwritten.zw) == stored;
-    return how.motion.is_absent != 0 || is_marker || (is_zero && depth >= how.depth.distant);
+    return how.motion.is_absent != 0 || is_marker || ((is_zero || how.motion.is_sky_absent != 0) && depth >= how.depth.distant);
 }
 
 vec2 convert_motion(conversion how, vec2 stored, vec2 position, float depth)
