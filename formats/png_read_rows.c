@@ -6,14 +6,13 @@
 
 #include <libdeflate.h>
 
-typedef uint8_t pixel_bytes __attribute__((vector_size(8)));
-typedef int16_t pixel __attribute__((vector_size(16)));
-typedef uint8_t sixteen_bytes __attribute__((vector_size(16)));
+#include "formats/png_paeth.h"
+#include "formats/vectorise.h"
 
 enum {
     SIGNATURE_BYTES = 8,
     CHUNK_FRAME_BYTES = 12, /* length, type and checksum */
-    SLACK = 16,             /* vectors load past the end of a row */
+    LANES = 16,             /* a pixel is worked on as this many bytes, so rows need that much slack */
 };
 
 enum filter {
@@ -63,62 +62,29 @@ static bool inflate_rows(struct file_view file, uint8_t *rows, size_t size)
     return ok;
 }
 
-static inline pixel load_pixel(const uint8_t *bytes)
-{
-    sixteen_bytes loaded, zero = {0};
-    memcpy(&loaded, bytes, sizeof loaded);
-    return (pixel)__builtin_shufflevector(loaded, zero, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7,
-                                          23);
-}
-
-static inline pixel choose(pixel mask, pixel if_set, pixel otherwise)
-{
-    return (mask & if_set) | (~mask & otherwise);
-}
-
-static inline pixel magnitude(pixel value)
-{
-    pixel sign = value >> 15;
-    return (value ^ sign) - sign;
-}
-
-/* Whichever neighbour is nearest to left + up - corner (PNG specification, 9.4). */
-static inline pixel paeth(pixel left, pixel up, pixel corner)
-{
-    pixel to_left = magnitude(up - corner), to_up = magnitude(left - corner);
-    pixel to_corner = magnitude(left - corner + (up - corner));
-    return choose((to_left > to_up) | (to_left > to_corner), choose(to_up > to_corner, corner, up), left);
-}
-
-/* Inlined, so that `filter` and `pixel_size` are constants in the loop. */
+/* Inlined, so that `filter` and `pixel_size` are constants and the inner loop becomes one vector. */
 __attribute__((always_inline)) static inline void
 unfilter_pixels(enum filter filter, size_t pixel_size, uint8_t *row, const uint8_t *above, size_t size)
 {
-    pixel left = {0}, corner = {0};
+    uint8_t left[LANES] = {0}, corner[LANES] = {0};
     for (size_t i = 0; i < size; i += pixel_size) {
-        pixel up = load_pixel(above + i);
-        pixel guess = filter == FILTER_SUB       ? left
-                      : filter == FILTER_AVERAGE ? (left + up) >> 1
-                                                 : paeth(left, up, corner);
-        left = (load_pixel(row + i) + guess) & 0xff;
-        corner = up;
-        pixel_bytes restored = __builtin_convertvector(left, pixel_bytes);
-        uint64_t word = (uint64_t)restored;
-        memcpy(row + i, &word, pixel_size);
+        for (size_t lane = 0; lane < LANES; lane++) {
+            uint8_t up = above[i + lane];
+            uint8_t guess = filter == FILTER_SUB       ? left[lane]
+                            : filter == FILTER_AVERAGE ? (uint8_t)((left[lane] + up) / 2)
+                                                       : png_paeth(left[lane], up, corner[lane]);
+            left[lane] = (uint8_t)(row[i + lane] + guess);
+            corner[lane] = up;
+        }
+        uint64_t restored; /* by way of a register: a part-copy would keep `left` in memory */
+        memcpy(&restored, left, sizeof restored);
+        memcpy(row + i, &restored, pixel_size);
     }
 }
 
-static void add_row_above(uint8_t *row, const uint8_t *above, size_t size)
+VECTORISED static void add_row_above(uint8_t *restrict row, const uint8_t *restrict above, size_t size)
 {
-    size_t i = 0;
-    for (sixteen_bytes sum, up; i + sizeof sum <= size; i += sizeof sum) {
-        memcpy(&sum, row + i, sizeof sum);
-        memcpy(&up, above + i, sizeof up);
-        sum += up;
-        memcpy(row + i, &sum, sizeof sum);
-    }
-    for (; i < size; i++)
-        row[i] += above[i];
+    FOR_EACH_IN_VECTORS(i, 0, size, row[i] += above[i]);
 }
 
 __attribute__((always_inline)) static inline bool unfilter(size_t pixel_size, uint8_t *rows,
@@ -143,7 +109,7 @@ __attribute__((always_inline)) static inline bool unfilter(size_t pixel_size, ui
 uint8_t *png_read_rows_quickly(struct file_view file, size_t pixel_size, int width, int height)
 {
     size_t size = (1 + pixel_size * width) * height;
-    uint8_t *rows = malloc(size + SLACK), *blank = calloc(pixel_size * width + SLACK, 1);
+    uint8_t *rows = malloc(size + LANES), *blank = calloc(pixel_size * width + LANES, 1);
     bool ok = rows && blank && inflate_rows(file, rows, size) &&
               (pixel_size == 3   ? unfilter(3, rows, blank, width, height)
                : pixel_size == 4 ? unfilter(4, rows, blank, width, height)

@@ -7,6 +7,7 @@
 
 #include "base/numbers.h"
 #include "formats/fingerprint.h"
+#include "formats/png_paeth.h"
 #include "formats/vectorise.h"
 
 enum {
@@ -17,25 +18,14 @@ enum {
 
 /* ---- Filtering ---- */
 
-/* The specification's Paeth predictor, rearranged so that no step needs more than eight bits. */
-static inline uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner)
-{
-    uint8_t low = MIN(left, above), high = MAX(left, above);
-    uint8_t ceiling = MAX(high, corner), floor = MIN(low, corner);
-    uint8_t headroom = (uint8_t)(ceiling - corner), depth = (uint8_t)(corner - floor);
-    uint8_t nearer = MIN(headroom, depth), farther = MAX(headroom, depth);
-    uint8_t opposite = headroom == nearer ? low : high;
-    return nearer <= (uint8_t)(farther - nearer) ? opposite : corner;
-}
-
 /* Paeth on every row gives files within a few per cent of choosing a filter for each. */
 VECTORISED static void filter_row(const uint8_t *restrict row, const uint8_t *restrict above, size_t size,
                                   size_t step, uint8_t *restrict filtered)
 {
     for (size_t i = 0; i < step; i++)
         filtered[i] = (uint8_t)(row[i] - above[i]);
-    FOR_EACH_IN_VECTORS(i, step, size,
-                        filtered[i] = (uint8_t)(row[i] - paeth(row[i - step], above[i], above[i - step])));
+    FOR_EACH_IN_VECTORS(
+        i, step, size, filtered[i] = (uint8_t)(row[i] - png_paeth(row[i - step], above[i], above[i - step])));
 }
 
 static size_t pixel_size(const struct png_picture *picture)

@@ -160,12 +160,12 @@ static void a_pan_is_the_mean_over_the_shutter(void **state)
     (void)state;
     static const struct {
         ivec2 size;
-        int scale;
         vec2 motion;
+        int scale;
         float shutter;
     } cases[] = {
-        {{33, 9}, 1, {13, 0}, 0.5F}, {{33, 9}, 1, {-0.75F, 0}, 1}, {{9, 33}, 1, {0, 7.5F}, 0.3F},
-        {{71, 3}, 1, {50, 0}, 1},    {{17, 5}, 2, {5, 0}, 0.5F},   {{1, 1}, 1, {9, 0}, 1},
+        {{33, 9}, {13, 0}, 1, 0.5F}, {{33, 9}, {-0.75F, 0}, 1, 1}, {{9, 33}, {0, 7.5F}, 1, 0.3F},
+        {{71, 3}, {50, 0}, 1, 1},    {{17, 5}, {5, 0}, 2, 0.5F},   {{1, 1}, {9, 0}, 1, 1},
     };
     for (size_t c = 0; c < COUNT_OF(cases); c++) {
         make_noise(cases[c].size, cases[c].scale, cases[c].motion);

@@ -196,7 +196,8 @@ static void special_values_come_through(void **state)
 static void metadata_is_listed_whole_without_what_describes_storage(void **state)
 {
     (void)state;
-    static const unsigned char long_value[100000] = {[99999] = 7};
+    static unsigned char long_value[100000];
+    long_value[sizeof long_value - 1] = 7;
     char names[200][16];
     struct exr_attribute attributes[203] = {
         {"empty", "stringvector", long_value, 0},
