@@ -194,6 +194,7 @@ void gpu_push_bindings(struct gpu_commands *commands, VkPipelineBindPoint point,
     VkWriteDescriptorSet writes[GPU_MAX_BINDINGS];
     VkDescriptorImageInfo images[GPU_MAX_BINDINGS] = {0};
     VkDescriptorBufferInfo buffers[GPU_MAX_BINDINGS] = {0};
+    VkBufferView texels[GPU_MAX_BINDINGS] = {0};
     uint32_t count = 0;
     for (uint32_t i = 0; i < GPU_MAX_BINDINGS; i++) {
         switch (bindings[i].kind) {
@@ -206,6 +207,13 @@ void gpu_push_bindings(struct gpu_commands *commands, VkPipelineBindPoint point,
         case GPU_BINDING_BUFFER:
             buffers[i] = (VkDescriptorBufferInfo){gpu_buffer_handle(bindings[i].object), 0, VK_WHOLE_SIZE};
             break;
+        case GPU_BINDING_TEXELS:
+            texels[i] = ((const struct gpu_buffer_object *)bindings[i].object)->texels;
+            if (texels[i])
+                break;
+            error_set(&commands->fault, ERROR_SYSTEM, "the frame is too large for the texel buffers of %s",
+                      commands->gpu->info.name);
+            return;
         case GPU_BINDING_UNIFORMS:
             if (!place_uniforms(commands, bindings[i], &buffers[i]))
                 return;
@@ -218,6 +226,7 @@ void gpu_push_bindings(struct gpu_commands *commands, VkPipelineBindPoint point,
             .descriptorType = gpu_descriptor_type(bindings[i].kind),
             .pImageInfo = &images[i],
             .pBufferInfo = &buffers[i],
+            .pTexelBufferView = &texels[i],
         };
     }
     if (count)

@@ -120,6 +120,7 @@ enum gpu_binding_kind {
     GPU_BINDING_IMAGE,    /* storage image */
     GPU_BINDING_SAMPLED,  /* sampler2D: linear filter (nearest for depth), clamped to the edge */
     GPU_BINDING_BUFFER,   /* storage buffer; at most 128 MiB on some devices */
+    GPU_BINDING_TEXELS,   /* a buffer as an rgba32ui uimageBuffer, which lavapipe reads much faster */
     GPU_BINDING_UNIFORMS, /* uniform block (std140), copied while recording; at most 16 KiB */
 };
 
@@ -132,6 +133,7 @@ struct gpu_binding {
 #define GPU_IMAGE(image) ((struct gpu_binding){GPU_BINDING_IMAGE, (image), 0})
 #define GPU_SAMPLED(image) ((struct gpu_binding){GPU_BINDING_SAMPLED, (image), 0})
 #define GPU_BUFFER(buffer) ((struct gpu_binding){GPU_BINDING_BUFFER, (buffer), 0})
+#define GPU_TEXELS(buffer) ((struct gpu_binding){GPU_BINDING_TEXELS, (buffer), 0})
 #define GPU_UNIFORMS(value) ((struct gpu_binding){GPU_BINDING_UNIFORMS, &(value), sizeof(value)})
 
 enum {

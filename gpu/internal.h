@@ -62,6 +62,7 @@ struct gpu_image_object {
 struct gpu_buffer_object {
     struct gpu_buffer public;
     VkBuffer buffer;
+    VkBufferView texels; /* none where the buffer is too large for one */
     VkDeviceMemory memory;
 };
 

@@ -186,6 +186,7 @@ struct gpu_image *gpu_image_create(struct gpu_scope *scope, struct gpu_image_sha
 static void release_buffer(struct gpu *gpu, void *object)
 {
     const struct gpu_buffer_object *buffer = object;
+    vkDestroyBufferView(gpu->device, buffer->texels, NULL);
     vkDestroyBuffer(gpu->device, buffer->buffer, NULL);
     vkFreeMemory(gpu->device, buffer->memory, NULL);
 }
@@ -200,11 +201,11 @@ static struct gpu_buffer *create_buffer(struct gpu_scope *scope, size_t size, st
 
     const VkBufferCreateInfo description = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-        .size = size,
+        .size = align_up(size, gpu_format_size(GPU_RGBA32UI)),
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                  VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                  VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
-                 VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
+                 VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
     };
     if (!VK_TRY(error, vkCreateBuffer, gpu->device, &description, NULL, &buffer->buffer))
         return NULL;
@@ -217,6 +218,13 @@ static struct gpu_buffer *create_buffer(struct gpu_scope *scope, size_t size, st
         return NULL;
     if ((wish.required & MAPPED) &&
         !VK_TRY(error, vkMapMemory, gpu->device, buffer->memory, 0, VK_WHOLE_SIZE, 0, &buffer->public.mapped))
+        return NULL;
+    const VkBufferViewCreateInfo texels = {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                                           .buffer = buffer->buffer,
+                                           .format = FORMATS[GPU_RGBA32UI].vulkan,
+                                           .range = description.size};
+    if (texels.range / gpu_format_size(GPU_RGBA32UI) <= gpu->limits.maxTexelBufferElements &&
+        !VK_TRY(error, vkCreateBufferView, gpu->device, &texels, NULL, &buffer->texels))
         return NULL;
     const VkBufferDeviceAddressInfo query = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                              .buffer = buffer->buffer};
