@@ -52,6 +52,25 @@ dump() {
     diff -r whole out
 }
 
+@test "a feed that starts still is checked again at its first motion" {
+    rm -r shot
+    panning_capture right 12 --still 5
+    panning_capture shot 12 --still 5 --sign -1
+    exits 0 resolve right -o whole/####.exr --frames 12
+    exits 2 resolve - --folder shot -o wrong/####.exr --motion-direction to-previous < <(log_lines 1 12)
+    holds wrong 1 5
+    start_feed
+    dump 1 5
+    eventually grep -q 0005 names
+    dump 6 6
+    eventually grep -q 0006 names
+    dump 7 12
+    exec {feed}>&-
+    wait "$resolver"
+    contains "$(<errors)" from-previous
+    idiff -fail 0 -warn 0 whole/0012.exr out/0012.exr
+}
+
 @test "SIGINT ends the wait for a frame" {
     start_feed
     dump 1 4

@@ -1,6 +1,6 @@
-"""panning_capture.py FOLDER FRAMES [CUT]...: a small jittered capture of a texture that pans."""
+"""Writes a small jittered capture of a texture that pans."""
+import argparse
 import json
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -28,19 +28,26 @@ def texture(seed, positions):
     return 0.4 + 0.3 * np.tanh(waves @ random.normal(0, 0.6, (12, 3)))
 
 
-def main(folder, count, cuts):
+def main(folder, count, cuts, still, sign):
     folder.mkdir(parents=True)
     centres = np.stack(np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT)), axis=-1) + 0.5
     frames = []
     for number in range(1, count + 1):
         jitter = [halton(number, 2) - 0.5, halton(number, 3) - 0.5]
         shot = sum(cut <= number for cut in cuts)
-        colour = texture(shot, centres + jitter + SPEED * number)
+        colour = texture(shot, centres + jitter + SPEED * max(number - still, 0))
         save(folder / f"color.{number:04}.exr", "RGB", colour, "half")
         save(folder / f"depth.{number:04}.exr", "Z", np.full((HEIGHT, WIDTH, 1), 5), "float")
-        save(folder / f"motion.{number:04}.exr", "RG", np.tile(SPEED, (HEIGHT, WIDTH, 1)), "half")
+        motion = SPEED * sign * (number > still)
+        save(folder / f"motion.{number:04}.exr", "RG", np.tile(motion, (HEIGHT, WIDTH, 1)), "half")
         frames.append({"frame": number, "jitter": jitter, "cut": number in cuts})
     (folder / "camera.json").write_text(json.dumps({"version": 1, "frames": frames}))
 
 
-main(Path(sys.argv[1]), int(sys.argv[2]), [int(cut) for cut in sys.argv[3:]])
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("folder", type=Path)
+parser.add_argument("count", type=int)
+parser.add_argument("cuts", type=int, nargs="*")
+parser.add_argument("--still", type=int, default=0, help="frames before the pan starts")
+parser.add_argument("--sign", type=int, default=1, help="multiplies the stored motion")
+main(**vars(parser.parse_args()))
