@@ -46,14 +46,18 @@ function addPath(svg, className, shape) {
   return path;
 }
 
+function showNearest(time) {
+  const distances = frames.map((frame) => Math.abs(timeOf(frame) - time));
+  showFrame(distances.indexOf(Math.min(...distances)));
+}
+
 function scrubWithPointer(svg) {
   svg.setAttribute("viewBox", "0 0 1 1");
   svg.setAttribute("preserveAspectRatio", "none");
   svg.onpointerdown = svg.onpointermove = (event) => {
     if (event.buttons !== 1) return;
     const box = svg.getBoundingClientRect();
-    const distances = frames.map((frame) => Math.abs(timeOf(frame) - (event.clientX - box.left) / box.width));
-    showFrame(distances.indexOf(Math.min(...distances)));
+    showNearest((event.clientX - box.left) / box.width);
   };
 }
 
@@ -234,7 +238,7 @@ async function showFrame(row) {
   const before = current();
   state.row = clamp(row, 0, frames.length - 1);
   const frame = current();
-  byId("scrubber").value = state.row;
+  byId("scrubber").value = frame.index;
   byId("name").textContent = frame.name;
   byId("problem").textContent = frame.problem ?? (frame.equal ? "equal" : "within the limits");
   byId("problem").className = frame.passed ? "passed" : "failed";
@@ -369,8 +373,8 @@ function listen() {
       draw();
     };
   }
-  byId("scrubber").max = frames.length - 1;
-  byId("scrubber").oninput = (event) => showFrame(Number(event.target.value));
+  byId("scrubber").max = report.summary.frames - 1;
+  byId("scrubber").oninput = (event) => showNearest(event.target.value / event.target.max);
   new ResizeObserver(drawCanvas).observe(canvas);
 }
 

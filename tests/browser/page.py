@@ -193,6 +193,7 @@ class Page(unittest.TestCase):
                 os.link(self.folder / source, self.folder / side / f"{number}.png")
         self.open(self.make_page("long", "long-golden", "long-out", status=1))
         self.assertEqual(self.find("#name").text, "1234.png")
+        self.assertEqual(self.find("#scrubber").get_property("value"), "1234")
         self.assertIn("the worst frame of each stretch", self.find("#kept").text)
         self.assertLess(self.run_script("return frames.length"), 1100)
         self.photograph("long-shot")
