@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from learn import corpus, layers
+from learn import corpus, layers, patterns
 from learn.clips import Clips
 from learn.lessons import OfflineLesson, RealtimeLesson
 from learn.offline import Offline
@@ -24,14 +24,15 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--start", type=Path, help="weights to start from, in place of random ones")
     parser.add_argument("--taa", type=Path, default=Path("build/taa"))
     parser.add_argument("--cache", type=Path, default=Path("build/corpus"), help="keeps the captures")
-    parser.add_argument("--captures", type=int, default=240)
+    parser.add_argument("--captures", type=int, default=200)
+    parser.add_argument("--patterns", type=int, default=48, help="flat test patterns to add to them")
     parser.add_argument("--size", type=int, nargs=2, default=[384, 216])
     parser.add_argument("--frames", type=int, default=32)
     parser.add_argument("--samples", type=int, default=128, help="of each pixel of truth")
     parser.add_argument("--minutes", type=float, default=5)
     parser.add_argument("--rate", type=float, default=4e-3)
     parser.add_argument("--batch", type=int, default=48, help="streams or patches")
-    parser.add_argument("--window", type=int, default=10, help="offline: frames on each side")
+    parser.add_argument("--window", type=int, default=8, help="offline: frames on each side")
     parser.add_argument("--hidden", type=int, nargs="+", default=[24, 16], help="realtime: layer widths")
     return parser.parse_args()
 
@@ -66,7 +67,7 @@ def main() -> None:
     torch.set_num_threads(2)
     device = "cuda" if torch.cuda.is_available() else "cpu"
     width, height = options.size
-    clips = Clips([recipe.scale for recipe in recipes], options.frames, width, height, device)
+    clips = Clips([1.0] * options.patterns + [recipe.scale for recipe in recipes], options.frames, width, height, device)
     prepare = (lambda code: torch.compile(code, dynamic=False)) if device == "cuda" else (lambda code: code)
     lesson: RealtimeLesson | OfflineLesson
     if options.mode == "realtime":
@@ -83,9 +84,12 @@ def main() -> None:
 
     step = as_graph(learn_once) if device == "cuda" else learn_once
     print(f"{options.mode}: compiled at {time.monotonic() - began:.0f} s", flush=True)
+    look = prepare(patterns.see)
+    for index in range(options.patterns):
+        clips.put(index, patterns.render(index, options.frames, width, height, device, look))
     rendering.get()
     pool.close()
-    for index, recipe in enumerate(recipes):
+    for index, recipe in enumerate(recipes, options.patterns):
         clips.put(index, dict(np.load(recipe.path)))
     print(f"{options.mode}: loaded at {time.monotonic() - began:.0f} s", flush=True)
 

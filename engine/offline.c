@@ -34,19 +34,14 @@ bool offline_create(struct offline *offline, struct gpu_scope *scope, ivec2 size
     return true;
 }
 
-const struct gpu_image *offline_record(const struct offline *offline, const struct resolver_context *context,
-                                       struct gpu_commands *commands, const struct ring_frame *frames,
-                                       int count, int centre)
+/* `shaders` holds the pass for a CPU and for a GPU. It reads the images that it does not write. */
+static void record_pass(const struct offline *offline, const struct resolver_context *context,
+                        struct gpu_commands *commands, const struct gpu_shader *const shaders[2], int written,
+                        const struct ring_frame *frames, struct resolver_span span, int centre)
 {
-    /* In 32 and in 16 bits. */
-    static const struct gpu_shader *const PASSES[][2] = {
-        {&offline_survey_comp, &offline_survey_half_comp},
-        {&offline_gather_comp, &offline_gather_half_comp},
-        {&offline_polish_comp, &offline_polish_half_comp},
-    };
     struct offline_window window = {0};
-    for (int i = 0; i < count; i++)
-        window.frames[i] = (struct offline_frame){
+    for (int i = span.first; i <= span.last; i++)
+        window.frames[i - span.first] = (struct offline_frame){
             .camera = frames[i].depth_step,
             .jitter = frames[i].jitter,
             .exposure_ratio = frames[centre].exposure / frames[i].exposure,
@@ -55,33 +50,45 @@ const struct gpu_image *offline_record(const struct offline *offline, const stru
     const struct offline_params params = {
         .input_size = {context->ring->layout.width, context->ring->layout.height},
         .output_size = context->output_size,
-        .count = count,
-        .centre = centre,
+        .count = span.last - span.first + 1,
+        .centre = centre - span.first,
         .scale = context->settings.scale,
         .reactive_scale = context->settings.reactive_scale,
     };
-    int written = 0;
-    for (size_t pass = 0; pass < COUNT_OF(PASSES); pass++) {
-        int read = written;
-        written = 1 - read;
-        const struct gpu_dispatch dispatch = {
-            .shader = PASSES[pass][context->half_networks],
-            .width = params.output_size.x,
-            .height = params.output_size.y,
-            .constants = {[OFFLINE_DIAGNOSE] = context->diagnose},
-            .bindings =
-                {
-                    [OFFLINE_WINDOW] = GPU_UNIFORMS(window),
-                    [OFFLINE_OLD_ESTIMATE] = GPU_IMAGE(offline->estimates[read]),
-                    [OFFLINE_NEW_ESTIMATE] = GPU_IMAGE(offline->estimates[written]),
-                    [OFFLINE_OLD_NOTES] = GPU_IMAGE(offline->notes[read]),
-                    [OFFLINE_NEW_NOTES] = GPU_IMAGE(offline->notes[written]),
-                    [OFFLINE_FRONT] = GPU_IMAGE(offline->fronts),
-                    [OFFLINE_DIAGNOSTICS] = GPU_IMAGE(context->diagnostics),
-                },
-            GPU_PARAMS(params),
-        };
-        ring_dispatch(context->ring, commands, dispatch);
-    }
-    return offline->estimates[written];
+    const struct gpu_dispatch dispatch = {
+        .shader = shaders[context->for_gpu],
+        .width = params.output_size.x,
+        .height = params.output_size.y,
+        .constants = {[OFFLINE_DIAGNOSE] = context->diagnose},
+        .bindings =
+            {
+                [OFFLINE_WINDOW] = GPU_UNIFORMS(window),
+                [OFFLINE_OLD_ESTIMATE] = GPU_IMAGE(offline->estimates[1 - written]),
+                [OFFLINE_NEW_ESTIMATE] = GPU_IMAGE(offline->estimates[written]),
+                [OFFLINE_OLD_NOTES] = GPU_IMAGE(offline->notes[1 - written]),
+                [OFFLINE_NEW_NOTES] = GPU_IMAGE(offline->notes[written]),
+                [OFFLINE_FRONT] = GPU_IMAGE(offline->fronts),
+                [OFFLINE_DIAGNOSTICS] = GPU_IMAGE(context->diagnostics),
+            },
+        GPU_PARAMS(params),
+    };
+    ring_dispatch(context->ring, commands, dispatch);
+}
+
+const struct gpu_image *offline_record(const struct offline *offline, const struct resolver_context *context,
+                                       struct gpu_commands *commands, const struct ring_frame *frames,
+                                       int count, int centre)
+{
+    static const struct gpu_shader *const SURVEY[] = {&offline_survey_comp, &offline_survey_gpu_comp};
+    static const struct gpu_shader *const GATHER[] = {&offline_gather_comp, &offline_gather_gpu_comp};
+    static const struct gpu_shader *const POLISH[] = {&offline_polish_comp, &offline_polish_gpu_comp};
+
+    struct resolver_span whole = {0, count - 1};
+    struct resolver_settings halved = context->settings;
+    halved.window = divide_up(halved.window, 2);
+    record_pass(offline, context, commands, SURVEY, 0, frames, resolver_window(&halved, whole, centre),
+                centre);
+    record_pass(offline, context, commands, GATHER, 1, frames, whole, centre);
+    record_pass(offline, context, commands, POLISH, 0, frames, whole, centre);
+    return offline->estimates[0];
 }

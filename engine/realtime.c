@@ -55,9 +55,10 @@ void realtime_record(struct realtime *realtime, const struct resolver_context *c
         .reactive_scale = settings->reactive_scale,
     };
     int old = realtime->newest;
+    const struct gpu_image *history = realtime->histories[old];
     realtime->newest = 1 - old;
     const struct gpu_dispatch dispatch = {
-        .shader = context->half_networks ? &realtime_half_comp : &realtime_comp,
+        .shader = context->for_gpu ? &realtime_gpu_comp : &realtime_comp,
         .width = params.size.x,
         .height = params.size.y,
         .constants =
@@ -74,9 +75,9 @@ void realtime_record(struct realtime *realtime, const struct resolver_context *c
             },
         .bindings =
             {
-                [REALTIME_OLD_HISTORY] = GPU_IMAGE(realtime->histories[old]),
+                [REALTIME_OLD_HISTORY] = context->for_gpu ? GPU_SAMPLED(history) : GPU_IMAGE(history),
                 [REALTIME_NEW_HISTORY] = GPU_IMAGE(realtime->histories[realtime->newest]),
-                [REALTIME_OLD_MEMORY] = GPU_IMAGE(realtime->memories[old]),
+                [REALTIME_OLD_MEMORY] = GPU_SAMPLED(realtime->memories[old]),
                 [REALTIME_NEW_MEMORY] = GPU_IMAGE(realtime->memories[realtime->newest]),
                 [REALTIME_DIAGNOSTICS] = GPU_IMAGE(context->diagnostics),
             },

@@ -12,7 +12,7 @@
 const struct resolver_settings RESOLVER_DEFAULTS = {
     .mode = RESOLVER_REALTIME,
     .scale = 1,
-    .window = 10,
+    .window = 8,
     .dilation = DILATION_EDGES,
     .history_filter = HISTORY_CATMULL_ROM,
     .rectify = RECTIFY_CLAMP,
@@ -31,7 +31,7 @@ const struct resolver_settings RESOLVER_DEFAULTS = {
 const struct resolver_settings RESOLVER_TEXTBOOK = {
     .mode = RESOLVER_REALTIME,
     .scale = 1,
-    .window = 10,
+    .window = 8,
     .dilation = DILATION_3X3,
     .history_filter = HISTORY_BILINEAR,
     .rectify = RECTIFY_CLAMP,
@@ -97,7 +97,7 @@ struct resolver *resolver_create(struct gpu_scope *scope, const struct resolver_
         .settings = *settings,
         .ring = ring,
         .output_size = size,
-        .half_networks = !gpu_describe(gpu_scope_device(scope))->is_software,
+        .for_gpu = !gpu_describe(gpu_scope_device(scope))->is_software,
         .diagnose = diagnose,
         .diagnostics = gpu_image_create(scope, diagnostics_shape(size, diagnose), error),
     };

@@ -7,7 +7,7 @@ struct resolver_context {
     struct resolver_settings settings;
     const struct ring *ring;
     ivec2 output_size;
-    bool half_networks; /* run the networks in 16 bits, which a GPU does faster and a CPU slower */
+    bool for_gpu; /* use the shaders built with FOR_GPU, which a software device runs more slowly */
     bool diagnose;
     struct gpu_image *diagnostics; /* a single texel unless `diagnose` */
 };

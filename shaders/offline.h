@@ -1,7 +1,7 @@
 /* The offline resolve: three passes that rebuild a frame from the raw samples of its window.
  *
- *   survey   follows the pixel's farther surface through the window: a first estimate, notes on how the
- *            frames differ, and the nearest surface that crosses the pixel
+ *   survey   follows the pixel's farther surface through the inner half of the window: a first estimate,
+ *            notes on how the frames differ, and the nearest surface that crosses the pixel
  *   gather   follows that nearest surface, and weighs each sample knowing the surveys around
  *   polish   lets neighbouring pixels correct each other */
 #ifndef SHADERS_OFFLINE_H
@@ -10,11 +10,11 @@
 #include "shaders/ring.h"
 
 SHADER(offline_survey_comp)
-SHADER(offline_survey_half_comp)
+SHADER(offline_survey_gpu_comp)
 SHADER(offline_gather_comp)
-SHADER(offline_gather_half_comp)
+SHADER(offline_gather_gpu_comp)
 SHADER(offline_polish_comp)
-SHADER(offline_polish_half_comp)
+SHADER(offline_polish_gpu_comp)
 
 /* Each pass reads the estimate and notes of the one before, and writes its own. */
 #define OFFLINE_WINDOW (RING_BINDINGS + 0)

@@ -6,7 +6,7 @@
 #include "shaders/ring.h"
 
 SHADER(realtime_comp)
-SHADER(realtime_half_comp)
+SHADER(realtime_gpu_comp)
 
 #define REALTIME_OLD_HISTORY (RING_BINDINGS + 0)
 #define REALTIME_NEW_HISTORY (RING_BINDINGS + 1)

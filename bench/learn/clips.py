@@ -1,8 +1,9 @@
 """Many captures of one size, held on the device. A frame's number counts through all of them."""
+from typing import Any
+
 import torch
 from torch import Tensor
 
-from learn.capture import Arrays
 from learn.common import confine
 
 
@@ -26,13 +27,14 @@ class Clips:
         self.truth_start = areas.cumsum(0) - areas
         self.truth = torch.ones(int(areas.sum()), 3, dtype=torch.float16, device=device)
 
-    def put(self, index: int, arrays: Arrays) -> None:
+    def put(self, index: int, arrays: dict[str, Any]) -> None:
+        """Takes what capture.read returns, as arrays or tensors."""
         first = index * self.frames
         starts = {"truth": int(self.truth_start[first])}
         starts.update({name: first * self.width * self.height for name in ("colour", "depth", "motion")})
         for name, array in arrays.items():
             target = getattr(self, name)
-            values = torch.from_numpy(array + first if name == "shot" else array).reshape(-1, *target.shape[1:])
+            values = torch.as_tensor(array + first if name == "shot" else array).reshape(-1, *target.shape[1:])
             start = starts.get(name, first)
             target[start:start + len(values)] = values
 

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from learn.clips import Clips
 from learn.common import brightness, join
-from learn.offline import Offline, Patches, Tracker, place_patches, window_times
+from learn.offline import Offline, Patches, Tracker, Tracks, both_windows, place_patches
 from learn.realtime import Realtime, Streams, crop_pixels, each
 from learn.score import displayed
 
@@ -43,6 +43,11 @@ def chance(count: int, probability: float, device: torch.device) -> Tensor:
     return torch.rand(count, device=device) < probability
 
 
+def somewhere(count: int, overshoot: float, device: torch.device) -> Tensor:
+    """Places from 0 to 1. Those that overshoot end against the picture's border, which has its own troubles."""
+    return ((1 + 2 * overshoot) * torch.rand(count, 2, device=device) - overshoot).clamp(0, 1)
+
+
 def vary(count: int, device: torch.device) -> tuple[Tensor, Tensor, Tensor]:
     """Tint, mask strength and level error: captures come at any exposure, and many have no mask."""
     tint = torch.exp2(0.8 * torch.randn(count, 1, device=device) + 0.25 * torch.randn(count, 3, device=device))
@@ -64,7 +69,7 @@ class RealtimeLesson:
     """Streams run through crops of captures. A step learns from their next few frames."""
 
     UNROLLED, WARM = 8, 8
-    FLICKER, ENERGY = 0.6, 0.004
+    FLICKER, ENERGY = 1.0, 0.06
 
     def __init__(self, clips: Clips, model: Realtime, batch: int, prepare: Prepare) -> None:
         self.clips, self.model, self.advance = clips, model, prepare(self.advance_streams)
@@ -79,8 +84,8 @@ class RealtimeLesson:
         clips, (count, height, width, _), device = self.clips, self.state[0].shape, self.age.device
         frame = (torch.randint(self.usable, (count,), device=device) * clips.frames
                  + (torch.rand(count, device=device) ** 3 * clips.frames / 2).long())
-        origin = join(torch.randint(clips.width - width + 1, (count,), device=device),
-                      torch.randint(clips.height - height + 1, (count,), device=device))
+        place = somewhere(count, 0.25, device)
+        origin = join(place[:, 0] * (clips.width - width), place[:, 1] * (clips.height - height)).long()
         return Streams(frame, origin, chance(count, 0, device), *vary(count, device))
 
     def next_frame(self) -> None:
@@ -120,7 +125,7 @@ class OfflineLesson:
     """Pairs of patches at one place in consecutive frames, so that flicker counts too."""
 
     SIDE, MARGIN = 28, 2
-    FLICKER, ENERGY, EARLIER_PASSES = 0.3, 0.002, 0.03
+    FLICKER, ENERGY, EARLIER_PASSES = 0.3, 0.008, 0.03
 
     def __init__(self, clips: Clips, model: Offline, batch: int, prepare: Prepare, window: int) -> None:
         self.clips, self.model, self.pairs, self.window = clips, model, batch // 2, window
@@ -137,19 +142,19 @@ class OfflineLesson:
         first = (torch.randint(clips.count, (count,), device=device) * clips.frames
                  + torch.randint(clips.frames - 1, (count,), device=device))
         centre = torch.cat([first, first + 1])[:, None, None]
-        room = clips.truth_size[first] - self.SIDE + 2 * self.MARGIN + 1
-        origin = (torch.rand(count, 2, device=device) * room).long() - self.MARGIN
+        room = clips.truth_size[first] - self.SIDE + 2 * self.MARGIN
+        origin = (somewhere(count, 0.08, device) * room).long() - self.MARGIN
         is_full = chance(count, 0.85, device)
         window = torch.where(is_full, self.window, torch.randint(1, self.window + 1, (count,), device=device))
-        times = window_times(clips, centre, both(window), 2 * self.window + 1)
+        times = both_windows(clips, centre, both(window), self.window)
         placed = place_patches(clips, centre, both(origin), self.SIDE, self.SIDE)
-        return Patches(centre, times, *placed, *map(both, vary(count, device))), both(is_full).flatten()
+        return Patches(centre, *times, *placed, *map(both, vary(count, device))), both(is_full).flatten()
 
-    def judge_patches(self, patches: Patches, *tracks: Any) -> tuple[Tensor, Tensor]:
+    def judge_patches(self, patches: Patches, tracks: Tracks) -> tuple[Tensor, Tensor]:
         def inner(pixels: Tensor) -> Tensor:
             return pixels.reshape(-1, self.SIDE, self.SIDE, 3)[:, self.MARGIN:-self.MARGIN, self.MARGIN:-self.MARGIN]
 
-        results = [inner(result) for result in self.model(self.clips, patches, *tracks)]
+        results = [inner(result) for result in self.model(self.clips, patches, tracks)]
         truth = inner(self.clips.truth_at(patches.centre, patches.pixel) * patches.tint)
         survey, estimate, final = (displayed(result) - displayed(truth) for result in results)
         extra = (self.FLICKER * mean_square(final - final.roll(self.pairs, 0))
@@ -159,7 +164,7 @@ class OfflineLesson:
 
     def learn(self) -> None:
         patches, is_full = self.draw()
-        error, extra = self.judge(patches, *self.tracker(self.clips, patches))
+        error, extra = self.judge(patches, self.tracker(self.clips, patches))
         frame = patches.centre.flatten()
         (self.grades.weight(frame) * (0.4 + 0.6 * is_full) * (error + extra)).mean().backward()
         self.grades.record(frame, error, is_full)

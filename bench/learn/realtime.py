@@ -68,16 +68,21 @@ def dilate_and_disocclude(clips: Clips, streams: Streams, pixel: Tensor, near: l
     tolerance = DEPTH_TOLERANCE * (8 - 7 * is_other) + slope
     in_front = earlier * (1 + tolerance[..., None]) < expected[..., None]
     covered = (in_front * bilinear_weights(shift - shift.floor())).sum(-1)
-    hidden = torch.maximum(in_front.all(-1).float(), is_other * smoothstep(0.6, 0.9, covered))
+    has_four = quad[..., 3] - quad[..., 0] == clips.width + 1
+    hidden = torch.maximum((in_front.all(-1) & has_four).float(), is_other * smoothstep(0.6, 0.9, covered))
 
     evidence = join(covered, squash(parallax, 0.25), squash(torch.log2(nearest_earlier[..., 0] / expected), 0.1))
     dilated_by = squash(length(motion - clips.motion[near[MIDDLE]]), 0.25)
     return Geometry(motion, hidden, torch.cat([evidence * each(streams.continues)[..., None], dilated_by[..., None]], -1))
 
 
-def catmull_rom(f: Tensor) -> Tensor:
-    g = 1 - f
-    return join(-0.5 * f * g * g, g + f * g * (1 - 1.5 * f), f + f * g * (1 - 1.5 * g), -0.5 * f * f * g)
+def catmull_rom(fraction: Tensor) -> Tensor:
+    """The weights of 4x4 texels; those of the corners are 0."""
+    f, g = fraction, 1 - fraction
+    linear = join(0 * f, g, f, 0 * f)
+    cubic = join(-0.5 * f * g * g, g + f * g * (1 - 1.5 * f), f + f * g * (1 - 1.5 * g), -0.5 * f * f * g)
+    return (linear[..., 1, :, None] * cubic[..., 0, None, :]
+            + (cubic - linear)[..., 1, :, None] * linear[..., 0, None, :]).flatten(-2)
 
 
 def fetch(state: Tensor, texels: Tensor) -> Tensor:
@@ -91,7 +96,6 @@ def reproject(history: Tensor, motion: Tensor) -> tuple[Tensor, Tensor, Tensor, 
     """Return the filtered and the bilinear history, and the least and most that it may be."""
     fraction = motion - motion.floor()
     taps = fetch(history, (crop_pixels(history) + motion.floor().long())[..., None, :] + grid(4, motion) - 1)
-    weights = (catmull_rom(fraction[..., 1])[..., :, None] * catmull_rom(fraction[..., 0])[..., None, :]).flatten(-2)
     a, b, c, d = (taps[..., i, :] for i in (5, 6, 9, 10))
     lowest = torch.minimum(torch.minimum(a, b), torch.minimum(c, d))
     highest = torch.maximum(torch.maximum(a, b), torch.maximum(c, d))
@@ -100,7 +104,7 @@ def reproject(history: Tensor, motion: Tensor) -> tuple[Tensor, Tensor, Tensor, 
     highest = highest + 0.25 * torch.minimum(highest.abs(), spread)
     x, y = fraction[..., :1], fraction[..., 1:]
     bilinear = (a + x * (b - a)) * (1 - y) + (c + x * (d - c)) * y
-    return (taps * weights[..., None]).sum(-2).clamp(lowest, highest), bilinear, lowest, highest
+    return (taps * catmull_rom(fraction)[..., None]).sum(-2).clamp(lowest, highest), bilinear, lowest, highest
 
 
 def quadratic_spline(offset: Tensor) -> Tensor:

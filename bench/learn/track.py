@@ -14,14 +14,24 @@ class Quad(NamedTuple):
     inside: Tensor
 
 
+class Surface(NamedTuple):
+    motion: Tensor
+    depth: Tensor
+
+
 class Track(NamedTuple):
     position: Tensor
+    anchor: Tensor  # where its quad was located, before the last correction
     motion: Tensor
     depth: Tensor
     coverage: Tensor
     lost: Tensor
     surprise: Tensor
     gaps: Tensor
+
+
+def taxicab(vector: Tensor) -> Tensor:
+    return vector.abs().sum(-1)
 
 
 def offsets(quad: Quad) -> Tensor:
@@ -35,58 +45,68 @@ def locate_quad(clips: Clips, frame: Tensor, position: Tensor) -> Quad:
     return Quad(clips.address(frame[..., None], texels), on_grid - on_grid.floor(), inside.float())
 
 
-def settle(clips: Clips, frame: Tensor, position: Tensor, motion: Tensor, depth: Tensor, lost: Tensor) -> Track:
+def quad_of(clips: Clips, frame: Tensor, track: Track) -> Quad:
+    quad = locate_quad(clips, frame, track.anchor)
+    return Quad(quad.address, quad.fraction + (track.position - track.anchor), quad.inside)
+
+
+def farthest_surface(clips: Clips, frame: Tensor, position: Tensor) -> Surface:
+    address = locate_quad(clips, frame, position).address
+    depth, which = clips.depth[address].max(-1, keepdim=True)
+    return Surface(clips.motion[address.gather(-1, which)[..., 0]], depth[..., 0])
+
+
+def settle(clips: Clips, frame: Tensor, position: Tensor, surface: Surface, lost: Tensor, forward: Tensor) -> Track:
     quad = locate_quad(clips, frame, position)
-    depths = clips.depth[quad.address]
-    gaps = (depths - depth[..., None]) / (depths + depth[..., None])
-    on_surface = (bilinear_weights(quad.fraction) + 0.005) * quad.inside / (1 + (gaps / 0.035) ** 8)
-    change = clips.motion[quad.address] - motion[..., None, :]
-    weights = on_surface / (1 + 8 * (change * change).sum(-1))
-    coverage = on_surface.sum(-1)
-    found = coverage / (coverage + 2e-4)
-    weights = weights * (found / (weights.sum(-1) + 1e-30))[..., None]
-    correction, gap = (weights[..., None] * change).sum(-2), (weights * gaps).sum(-1)
-    return Track(position, motion + correction, depth * (1 + gap) / (1 - gap), coverage, lost + 1 - found,
-                 length(correction), gaps)
+    gaps = (clips.depth[quad.address] / surface.depth[..., None] - 1).clamp(max=1)
+    on_surface = (bilinear_weights(quad.fraction) + 0.005) * quad.inside * (2 - 20 * gaps.abs()).clamp(0, 1)
+    changes = clips.motion[quad.address] - surface.motion[..., None, :]
+    weights = on_surface / (0.125 + (changes * changes).sum(-1))
+    weights = weights / (weights.sum(-1, keepdim=True) + 1e-12)
+    change, coverage = (weights[..., None] * changes).sum(-2), on_surface.sum(-1)
+    return Track(position - change * forward[..., None], position, surface.motion + change,
+                 surface.depth * (1 + (weights * gaps).sum(-1)), coverage, lost + (1 - 250 * coverage).clamp(0, 1),
+                 taxicab(change), gaps)
 
 
-def start_track(clips: Clips, frame: Tensor, position: Tensor, motion: Tensor, depth: Tensor) -> Track:
-    track = settle(clips, frame, position, motion, depth, torch.zeros_like(depth))
+def visit_centre(clips: Clips, frame: Tensor, position: Tensor, surface: Surface) -> tuple[Surface, Track]:
+    """Also returns the refined surface, from which the other visits start."""
+    track = settle(clips, frame, position, surface, torch.zeros_like(surface.depth), frame < 0)
     following = torch.minimum(frame + 1, clips.shot[frame][..., 1])
     found = clips.motion[clips.address(following, (position - track.motion).long())]
     misleads = ((clips.shot[frame][..., 0] == frame) & (following > frame)
                 & (length(found - track.motion) > 1 + 0.5 * length(track.motion)))
     motion = torch.where(misleads[..., None], clips.motion[clips.address(following, position.long())], track.motion)
-    return Track(position, motion, track.depth, track.coverage, track.lost, track.surprise, track.gaps)
+    return Surface(motion, track.depth), track
 
 
-def start_on_farthest(clips: Clips, frame: Tensor, position: Tensor) -> Track:
-    address = locate_quad(clips, frame, position).address
-    depth, which = clips.depth[address].max(-1, keepdim=True)
-    return start_track(clips, frame, position, clips.motion[address.gather(-1, which)[..., 0]], depth[..., 0])
+def choose(condition: Tensor, chosen: Tensor, other: Tensor) -> Tensor:
+    return torch.where(condition if chosen.dim() == condition.dim() else condition[..., None], chosen, other)
 
 
-def visit(clips: Clips, centre: Tensor, time: Tensor, start: Track, last: Track) -> Track:
+def visit(clips: Clips, centre: Tensor, time: Tensor, origin: Tensor, start: Surface, last: Track) -> Track:
     """One step outwards, back or forward as the sign of each patch's `time` says."""
     restart, back, frame = time.abs() <= 1, time < 0, centre + time
-    position = torch.where(restart[..., None], start.position, last.position)
-    motion = torch.where(restart[..., None], start.motion, last.motion)
-    depth, lost = torch.where(restart, start.depth, last.depth), torch.where(restart, start.lost, last.lost)
+    position, motion = choose(restart, origin, last.position), choose(restart, start.motion, last.motion)
+    depth, lost = choose(restart, start.depth, last.depth), last.lost * ~restart
     earlier = depth_one_frame_earlier(clips.camera[frame + back], position, depth)
-    depth = torch.where(back, earlier, depth * (depth / earlier))
-    probe = settle(clips, frame, position - motion, motion, depth, lost)
-    return settle(clips, frame, torch.where(back[..., None], position + motion, position - probe.motion), motion, depth, lost)
+    surface = Surface(motion, choose(back, earlier, depth * (depth / earlier)))
+    first = settle(clips, frame, position + choose(back, motion, -motion), surface, lost, ~back)
+    second = settle(clips, frame, first.position, Surface(first.motion, first.depth), lost, ~back)
+    again = ~back & (first.surprise >= 0.3)
+    second = second._replace(surprise=first.surprise + second.surprise)
+    return Track(*(choose(again, *parts) for parts in zip(second, first)))
 
 
-def start_on_front(clips: Clips, centre: Tensor, times: Tensor, back: Track) -> Track:
-    """As look_for_front in survey.glsl. Visits that pad a short window have time 0 and only repeat."""
-    quad = locate_quad(clips, centre + times, back.position)
+def front_surface(clips: Clips, centre: Tensor, times: Tensor, start: Surface, back: Track) -> Surface:
+    """As look_for_front in survey.glsl. Visits that pad a short window have time 0."""
+    quad = quad_of(clips, centre + times, back)
     parallax = clips.motion[quad.address] - back.motion[..., None, :]
     time = times[..., None]
     landing = (offsets(quad) + time[..., None] * parallax).abs().amax(-1)
     is_first = (torch.arange(times.shape[1], device=times.device) == 0)[:, None, None]
     crosses = is_first | ((time != 0) & (time.abs() <= 2) & (quad.inside > 0) & (landing < 0.7))
-    depths = clips.depth[quad.address] * (back.depth[:, :1] / back.depth)[..., None]
+    depths = clips.depth[quad.address] * (start.depth / back.depth)[..., None]
     ranks = (depths * (1 + 0.1 * time.abs().sqrt())).masked_fill(~crosses, 1e30)
 
     def by_pixel(values: Tensor) -> Tensor:
@@ -94,5 +114,4 @@ def start_on_front(clips: Clips, centre: Tensor, times: Tensor, back: Track) -> 
 
     which = by_pixel(ranks).argmin(-1, keepdim=True)
     shift = torch.cat([by_pixel(parallax[..., axis]).gather(-1, which) for axis in range(2)], -1)
-    return start_track(clips, centre, back.position[:, :1], back.motion[:, :1] + shift,
-                       by_pixel(depths).gather(-1, which)[..., 0])
+    return Surface(start.motion + shift, by_pixel(depths).gather(-1, which)[..., 0])

@@ -2,6 +2,11 @@
 #ifndef LIB_MIXING_GLSL
 #define LIB_MIXING_GLSL
 
+float saturate(float value)
+{
+    return clamp(value, 0.0, 1.0);
+}
+
 // For the four corners, row by row.
 vec4 bilinear_weights(vec2 fraction)
 {

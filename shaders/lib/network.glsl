@@ -4,7 +4,7 @@
 #define LIB_NETWORK_GLSL
 
 // GPUs multiply halves in pairs; a CPU has to convert each one.
-#ifdef NETWORK_IN_HALF
+#ifdef FOR_GPU
 #extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
 #define nvec4 f16vec4
 #else

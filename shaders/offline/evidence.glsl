@@ -77,28 +77,30 @@ nvec4[4] describe_frame(int time, Track track, Sighting seen, Present present, i
     trend = (abs(time) <= 1 ? 0.0 : 0.6 * trend) + 0.4 / 3.0 * (change.r + change.g + change.b);
     float age = abs(float(time));
     return nvec4[](
-        nvec4(sign(time), 1.0 / (1.0 + age), age / 12.0, squash(track.lost, 2.0)),
-        nvec4(track.coverage, squash(track.surprise, 0.25),
+        nvec4(sign(time), 1.0 / (1.0 + age), min(0.1 * age, 1.6), saturate(0.25 * track.lost)),
+        nvec4(track.coverage, squash(track.surprise, 0.3),
               dot(seen.reactive, bilinear_weights(track.quad.fraction)), present.reactive),
         nvec4(change, 2.0 * trend),
-        nvec4(seen.contrast, present.contrast, squash(length(track.motion), 1.0), display_level(present.level)));
+        nvec4(seen.contrast, present.contrast, squash(taxicab(track.motion), 1.0), display_level(present.level)));
 }
 
 // `residual` is the sample's brightness against what the pass expected there.
 nvec4[2] describe_sample(int index, int time, Track track, Sighting seen, Present present, float residual)
 {
     vec2 offset = offset_of(track.quad, index) * sqrt(params.scale);
-    float drift = distance(track.quad.motions[index], track.motion) * abs(float(time));
+    float drift = taxicab(track.quad.motions[index] - track.motion) * abs(float(time));
     return nvec4[](
         nvec4(dot(offset, offset), max(abs(offset.x), abs(offset.y)),
-              seen.brightness_stops[index] - present.brightness_stops, squash(track.quad.gaps[index], 0.03)),
-        nvec4(squash(drift, 0.5), residual, offset));
+              seen.brightness_stops[index] - present.brightness_stops, clamp(8.0 * track.quad.gaps[index], -1.0, 1.0)),
+        nvec4(saturate(0.6 * drift), residual, offset));
 }
 
-// The limits that no network can lift. The frame's own samples always count a little, so there is an answer.
-float limit_trust(float trust, int index, int time, Track track, Sighting seen, Present present)
+// A sample's weight, within limits that no network can lift.
+// The frame's own samples always count a little, so there is an answer.
+float trust(float logit, int index, int time, Track track, Sighting seen, Present present)
 {
+    float weight = exp2(min(logit - 2.0, 2.0)) * track.quad.inside[index];
     if (time == 0)
-        return trust * track.quad.inside[index] + 1e-9;
-    return trust * track.quad.inside[index] * reactive_trust(present.reactive) * reactive_trust(seen.reactive[index]);
+        return weight + 1e-9;
+    return weight * reactive_trust(present.reactive) * reactive_trust(seen.reactive[index]);
 }

@@ -15,8 +15,8 @@ struct Context {
     vec4 survey;
     vec3 survey_stops;
     vec3 plane;         // the survey's brightness in stops: slope along x and y in input pixels, and value
-    vec2 back_motion;
-    nvec4 for_frames[6];
+    float separation;   // pixels a frame by which the front surface slides over the back one
+    nvec4 for_frames[4];
     nvec4 for_cells[3];
     float sharpness;    // of the cells' kernel
 };
@@ -25,10 +25,10 @@ struct Cells {
     vec4 sums[9];
     float weights[9];
     float own_weights[9];
-    nvec4 summary[4];
+    nvec4 summary[3];
 };
 
-Context read_context(ivec2 pixel, Present present, Track front)
+Context read_context(ivec2 pixel, Present present, Surface front)
 {
     Context context;
     nvec4 features[24];
@@ -42,8 +42,8 @@ Context read_context(ivec2 pixel, Present present, Track front)
     }
     context.survey_stops = stops(context.survey.rgb, present.inverse_level);
     context.plane = vec3(0.5 * params.scale * vec2(surveys[5] - surveys[3], surveys[7] - surveys[1]), surveys[4]);
-    Track back = start_on_farthest(present.position);
-    context.back_motion = back.motion;
+    Surface back = farthest_surface(present.position);
+    context.separation = taxicab(front.motion - back.motion);
 
     float own = surveys[4];
     features[18] = nvec4(vec4(surveys[0], surveys[1], surveys[2], surveys[3]) - own);
@@ -51,16 +51,16 @@ Context read_context(ivec2 pixel, Present present, Track front)
     features[20] = nvec4(vec4(present.around[0], present.around[1], present.around[2], present.around[3]) - own);
     features[21] = nvec4(vec4(present.around[5], present.around[6], present.around[7], present.around[8]) - own);
     features[22] = nvec4(present.around[4] - own, own, 2.0 * present.offset);
-    features[23] = nvec4(squash(distance(front.motion, back.motion), 0.25),
+    features[23] = nvec4(squash(context.separation, 0.25),
                          squash((back.depth - front.depth) / (back.depth + front.depth), 0.03),
                          2.0 - 2.0 / params.scale, display_level(present.level));
-    nvec4 advice[10];
+    nvec4 advice[8];
     offline_context(features, advice);
-    [[unroll]] for (int i = 0; i < 6; i++)
+    [[unroll]] for (int i = 0; i < 4; i++)
         context.for_frames[i] = advice[i];
     [[unroll]] for (int i = 0; i < 3; i++)
-        context.for_cells[i] = advice[6 + i];
-    context.sharpness = 6.0 * params.scale * (0.25 + 16.0 * sigmoid(float(advice[9].x) - 2.0));
+        context.for_cells[i] = advice[4 + i];
+    context.sharpness = 6.0 * params.scale * (0.25 + 16.0 * sigmoid(float(advice[7].x) - 2.0));
     return context;
 }
 
@@ -72,16 +72,15 @@ vec3 cell_kernel(float offset, float sharpness)
 }
 
 // Returns the mean trust in the frame's samples.
-float add_frame(inout Cells cells, int time, Track track, Sighting seen, Present present, Context context,
-                float separation, inout float trend)
+float add_frame(inout Cells cells, int time, Track track, Sighting seen, Present present, Context context, inout float trend)
 {
     nvec4 shared_features[4] = describe_frame(time, track, seen, present, trend);
     nvec4 against_survey = nvec4(stops(seen.bilinear.rgb, present.inverse_level) - context.survey_stops,
-                                 squash(separation * abs(float(time)), 0.5));
-    nvec4 verdict[4];
+                                 saturate(0.6 * context.separation * abs(float(time))));
+    nvec4 verdict[3];
     offline_gather_frame(nvec4[](shared_features[0], shared_features[1], shared_features[2], shared_features[3], against_survey),
                          context.for_frames, verdict);
-    [[unroll]] for (int i = 0; i < 4; i++)
+    [[unroll]] for (int i = 0; i < 3; i++)
         cells.summary[i] += max(verdict[i], nvec4(0));
 
     vec2 first = offset_of(track.quad, 0), last = offset_of(track.quad, 3);
@@ -93,10 +92,10 @@ float add_frame(inout Cells cells, int time, Track track, Sighting seen, Present
         float expected = dot(context.plane, vec3(offset_of(track.quad, i), 1.0));
         nvec4 logits[1];
         offline_gather_sample(describe_sample(i, time, track, seen, present, seen.brightness_stops[i] - expected), verdict, logits);
-        weights[i] = limit_trust(sigmoid(float(logits[0].x)), i, time, track, seen, present);
+        weights[i] = trust(float(logits[0].x), i, time, track, seen, present);
         // A sample that saw past the front surface tells that there is a gap, but under parallax it saw the
         // wrong piece of what is behind. The survey followed that surface, and stands in for it.
-        float is_gap = sigmoid(float(logits[0].y) - 4.0);
+        float is_gap = saturate(0.25 * float(logits[0].y));
         colours[i] = weights[i] * (towards(seen.colours[i], context.survey, is_gap) - present.darkest);
     }
     [[unroll]] for (int x = 0; x < 3; x++) {
@@ -119,7 +118,7 @@ const int CANDIDATES = 11;
 
 void judge_cells(Cells cells, Present present, Context context, out float shares[CANDIDATES], out nvec4 notes[2])
 {
-    nvec4 features[12];
+    nvec4 features[11];
     [[unroll]] for (int i = 0; i < 9; i++) {
         vec3 colour = present.darkest.rgb + cells.sums[i].rgb / cells.weights[i];
         float filled = 0.25 * log2(cells.weights[i] + 1e-4);
@@ -127,10 +126,10 @@ void judge_cells(Cells cells, Present present, Context context, out float shares
         features[i / 2] = i % 2 == 0 ? pair : nvec4(features[i / 2].xy, pair.xy);
     }
     features[4].zw = nvec4(present.brightness_stops - context.plane.z, display_level(present.level), 0.0, 0.0).xy;
-    [[unroll]] for (int i = 0; i < 4; i++)
+    [[unroll]] for (int i = 0; i < 3; i++)
         features[5 + i] = cells.summary[i] / nvec4(params.count);
     [[unroll]] for (int i = 0; i < 3; i++)
-        features[9 + i] = context.for_cells[i];
+        features[8 + i] = context.for_cells[i];
 
     nvec4 choices[5];
     offline_cells(features, choices);
@@ -152,25 +151,24 @@ void main()
 
     Present present = read_present(pixel);
     vec4 front = imageLoad(fronts, pixel);
-    Track start = start_track(present.position, front.xy, front.z);
+    Surface start = Surface(front.xy, front.z);
     Context context = read_context(pixel, present, start);
-    float separation = distance(start.motion, context.back_motion);
 
     Cells cells;
     [[unroll]] for (int i = 0; i < 9; i++) {
         cells.sums[i] = vec4(0.0);
         cells.weights[i] = cells.own_weights[i] = 0.0;
     }
-    cells.summary = nvec4[](nvec4(0), nvec4(0), nvec4(0), nvec4(0));
-    Track track = start;
+    cells.summary = nvec4[](nvec4(0), nvec4(0), nvec4(0));
+    Track track;
     Rejections rejections = Rejections(0.0, vec4(0.0));
     float trend = 0.0;
     for (int index = 0; index < params.count; index++) {
-        int time = visit(index, start, track);
+        int time = visit(index, present.position, start, track);
         Sighting seen = sight(track.quad, window.frames[params.centre + time].exposure_ratio, present.inverse_level);
-        float trust = add_frame(cells, time, track, seen, present, context, separation, trend);
+        float mean_trust = add_frame(cells, time, track, seen, present, context, trend);
         if (diagnose)
-            tally_rejection(rejections, time, trust, track, seen, present);
+            tally_rejection(rejections, time, mean_trust, track, seen, present);
     }
 
     float shares[CANDIDATES];

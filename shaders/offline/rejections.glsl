@@ -6,19 +6,19 @@ struct Rejections {
     vec4 distrust; // summed over the frames: off the screen, depth, reactive, colour
 };
 
-void tally_rejection(inout Rejections rejections, int time, float trust, Track track, Sighting seen, Present present)
+void tally_rejection(inout Rejections rejections, int time, float mean_trust, Track track, Sighting seen, Present present)
 {
     if (time == 0)
-        rejections.own_trust = trust;
-    float distrust = max(1.0 - trust / rejections.own_trust, 0.0);
+        rejections.own_trust = mean_trust;
+    float distrust = max(1.0 - mean_trust / rejections.own_trust, 0.0);
     if (track.quad.inside == vec4(0.0))
         rejections.distrust.x += distrust;
     else if (track.coverage < 0.05)
         rejections.distrust.y += distrust;
     else if (max(present.reactive, dot(seen.reactive, vec4(0.25))) > 0.25)
         rejections.distrust.z += distrust;
-    else
-        rejections.distrust.w += distrust;
+    else // any frame counts for somewhat less than the frame itself
+        rejections.distrust.w += max(1.0 - 8.0 * mean_trust / rejections.own_trust, 0.0);
 }
 
 float rejection_code(Rejections rejections)

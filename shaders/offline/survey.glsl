@@ -11,7 +11,7 @@ struct Front {
 
 // A wire thinner than a pixel is missing from many frames, so the two before and after are searched too,
 // for samples whose own motion brings them over the pixel.
-void look_for_front(inout Front front, int time, Track start, Track track)
+void look_for_front(inout Front front, int time, Surface start, Track track)
 {
     if (abs(time) > 2)
         return;
@@ -33,21 +33,21 @@ void main()
         return;
 
     Present present = read_present(pixel);
-    Track start = start_on_farthest(present.position);
+    Surface start = farthest_surface(present.position);
     Front front = Front(start.motion, start.depth, 1e30);
 
-    Track track = start;
+    Track track;
     float trend = 0.0, total = 0.0, own_total = 0.0, variance = 0.0;
     vec4 sum = vec4(0.0);
-    nvec4 summary[4] = nvec4[](nvec4(0), nvec4(0), nvec4(0), nvec4(0));
+    nvec4 summary[3] = nvec4[](nvec4(0), nvec4(0), nvec4(0));
     for (int index = 0; index < params.count; index++) {
-        int time = visit(index, start, track);
+        int time = visit(index, present.position, start, track);
         look_for_front(front, time, start, track);
         Sighting seen = sight(track.quad, window.frames[params.centre + time].exposure_ratio, present.inverse_level);
 
-        nvec4 verdict[3];
+        nvec4 verdict[2];
         offline_survey_frame(describe_frame(time, track, seen, present, trend), verdict);
-        [[unroll]] for (int i = 0; i < 3; i++)
+        [[unroll]] for (int i = 0; i < 2; i++)
             summary[i] += max(verdict[i], nvec4(0));
 
         float mean_stops = dot(seen.brightness_stops, vec4(0.25));
@@ -55,8 +55,7 @@ void main()
             nvec4 features[2] = describe_sample(i, time, track, seen, present, seen.brightness_stops[i] - mean_stops);
             nvec4 logit[1];
             offline_survey_sample(features, verdict, logit);
-            float trust = sigmoid(float(logit[0].x) - 5.0 * float(features[0].x));
-            float weight = limit_trust(trust, i, time, track, seen, present);
+            float weight = trust(float(logit[0].x) - 5.0 * float(features[0].x), i, time, track, seen, present);
             sum += weight * (seen.colours[i] - present.darkest);
             variance += weight * float(features[0].z) * float(features[0].z);
             total += weight;
@@ -65,9 +64,9 @@ void main()
     }
     vec4 estimate = present.darkest + sum / total;
 
-    [[unroll]] for (int i = 0; i < 3; i++)
+    [[unroll]] for (int i = 0; i < 2; i++)
         summary[i] /= nvec4(params.count);
-    summary[3] = nvec4(0.25 * log2(total + 0.01), sqrt(variance / total + 1e-4),
+    summary[2] = nvec4(0.25 * log2(total + 0.01), sqrt(variance / total + 1e-4),
                        stops(brightness(estimate.rgb), present.inverse_level) - present.brightness_stops,
                        own_total / total);
     nvec4 notes[2];

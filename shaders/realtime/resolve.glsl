@@ -6,7 +6,7 @@
 #include "shaders/lib/ring.glsl"
 #include "shaders/lib/mixing.glsl"
 
-layout(local_size_x = 16, local_size_y = 8) in;
+layout(local_size_x = 32, local_size_y = 4) in;
 
 layout(constant_id = REALTIME_DILATION) const int dilation = 0;
 layout(constant_id = REALTIME_HISTORY_FILTER) const int history_filter = 0;
@@ -18,9 +18,16 @@ layout(constant_id = REALTIME_WEIGHTS) const int weights = 0;
 layout(constant_id = REALTIME_HDR_WEIGHTS) const bool hdr_weights = false;
 layout(constant_id = REALTIME_DIAGNOSE) const bool diagnose = false;
 
+// The same texels either way: a GPU reads them faster through a sampler, and a CPU without.
+#ifdef FOR_GPU
+layout(binding = REALTIME_OLD_HISTORY) uniform sampler2D old_history;
+#define OLD_HISTORY_AT(pixel) texelFetch(old_history, pixel, 0)
+#else
 layout(binding = REALTIME_OLD_HISTORY, rgba32f) uniform restrict readonly image2D old_history;
+#define OLD_HISTORY_AT(pixel) imageLoad(old_history, pixel)
+#endif
 layout(binding = REALTIME_NEW_HISTORY, rgba32f) uniform restrict writeonly image2D new_history;
-layout(binding = REALTIME_OLD_MEMORY, rgba16f) uniform restrict readonly image2D old_memory;
+layout(binding = REALTIME_OLD_MEMORY) uniform sampler2D old_memory;
 layout(binding = REALTIME_NEW_MEMORY, rgba16f) uniform restrict writeonly image2D new_memory;
 layout(binding = REALTIME_DIAGNOSTICS, rgba32f) uniform restrict writeonly image2D diagnostics;
 
@@ -57,11 +64,11 @@ void main()
     if (any(greaterThanEqual(pixel, params.size)))
         return;
 
-    Neighbourhood near = read_neighbourhood(pixel);
     Front front = dilate(pixel);
+    Neighbourhood near = read_neighbourhood(pixel);
+    Disocclusion disocclusion = disocclude(pixel, front);
     History history = reproject(pixel, front.motion, near.mean);
     vec4 rectified = rectify(history.colour, near);
-    Disocclusion disocclusion = disocclude(pixel, front);
     float reactive = min(ring_reactive(ivec3(pixel, params.layer)) * params.reactive_scale, 1.0);
 
     Blend blend;

@@ -45,11 +45,11 @@ def model_offline(clips):
     width, height = clips.truth_size[0].tolist()
     for centre in torch.arange(clips.frames).reshape(-1, 1, 1, 1):
         one = torch.ones_like(centre)
-        times = offline.window_times(clips, centre, WINDOW * one, 2 * WINDOW + 1)
+        times = offline.both_windows(clips, centre, WINDOW * one, WINDOW)
         placed = offline.place_patches(clips, centre, torch.zeros(2).long(), width, height)
-        patches = offline.Patches(centre, times, *placed, torch.ones(1, 1, 1, 3), one, one)
+        patches = offline.Patches(centre, *times, *placed, torch.ones(1, 1, 1, 3), one, one)
         tracks = offline.Tracker(lambda code: code)(clips, patches)
-        yield model(clips, patches, *tracks)[-1].reshape(height, width, 3)
+        yield model(clips, patches, tracks)[-1].reshape(height, width, 3)
 
 
 def agreement(folder, expected, flags):

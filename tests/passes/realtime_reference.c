@@ -46,6 +46,9 @@ static struct colour fetch(const struct shot_result *result, int frame, int filt
             double texel = shot_colour(result, CLAMP(column, 0, result->size.x - 1),
                                        CLAMP(row, 0, result->size.y - 1), frame)[c];
             double weight = kernel(filter, column - x) * kernel(filter, row - y);
+            if (filter == HISTORY_CATMULL_ROM) /* without the part that reaches the corners */
+                weight -= (kernel(filter, column - x) - kernel(HISTORY_BILINEAR, column - x)) *
+                          (kernel(filter, row - y) - kernel(HISTORY_BILINEAR, row - y));
             sum += weight * texel;
             total += weight;
             if (i % 6 / 2 == 1 && i / 6 / 2 == 1) {

@@ -1,3 +1,3 @@
 #version 460
-#define NETWORK_IN_HALF
+#define FOR_GPU
 #include "shaders/offline/gather.glsl"
