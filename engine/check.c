@@ -26,7 +26,7 @@ static void note_findings(const struct examination *examination, const struct ca
         else if (finding->verdict == VERDICT_UNDECIDED && capture->convention.origin[field] < ORIGIN_LOG)
             snprintf(undecided + used, sizeof undecided - used, "%s%s", used > 0 ? ", " : "", name);
     }
-    if (is_first && undecided[0])
+    if ((is_first || examination->is_motion_tested) && undecided[0])
         log_print(LOG_NOTE, "the data cannot decide %s; taking the %s convention", undecided,
                   capture->convention.engine ? capture->convention.engine->name : "native");
 }

@@ -80,7 +80,7 @@ static struct depth_conversion depth_conversion(const struct capture *capture,
 static vec4 marker_range(int unwritten)
 {
     static const vec4 RANGES[] = {
-        [UNWRITTEN_NONE] = {FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX},
+
         [UNWRITTEN_ZERO] = {0, 0, 0, 0},
         [UNWRITTEN_X_ZERO] = {0, -FLT_MAX, 0, FLT_MAX},
         [UNWRITTEN_MINUS_ONE] = {-FLT_MAX, -FLT_MAX, -1, -1},
@@ -115,6 +115,7 @@ static struct motion_conversion motion_conversion(const struct capture *capture,
         .gain = {decoding.gain[0], decoding.gain[1]},
         .to_pixels = {decoding.to_pixels[0], decoding.to_pixels[1]},
         .still = negligible + rounding_of_zero(&decoding, capture->buffers[BUFFER_MOTION].planes[0].type),
+        .has_marker = convention->motion_unwritten != UNWRITTEN_NONE,
         .is_squared = decoding.is_squared,
         .is_absent = convention->motion_source == MOTION_FROM_CAMERA,
         /* A shot's first frame has no earlier camera to move the sky by. Leaving it still, vectors or not,
@@ -150,6 +151,7 @@ struct conversion conversion_of(const struct capture *capture, const struct conv
         .depth = depth_conversion(capture, convention, frame),
         .motion = motion_conversion(capture, convention, frame, previous),
         .jitter = conversion_jitter(capture, convention, frame),
+        .has_camera = frame->has_projection,
         .is_orthographic = camera_is_orthographic(frame),
     };
     camera_change_since(frame, previous, (ivec2){capture->width, capture->height}, &how.camera);
@@ -160,17 +162,18 @@ void frame_planes_dispatch(const struct capture *capture, const struct gpu_buffe
                            const struct ring *ring, struct gpu_commands *commands,
                            struct gpu_dispatch dispatch)
 {
-    struct frame_planes frame = {.address = planes->address, .size = {capture->width, capture->height}};
+    struct frame_planes frame = {.size = {capture->width, capture->height}};
     for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
         int offsets[BUFFER_MAX_CHANNELS] = {0};
         for (int channel = 0; channel < capture->buffers[buffer].plane_count; channel++) {
             const struct capture_plane *plane = &capture->buffers[buffer].planes[channel];
-            offsets[channel] = (int)(plane->offset / PLANE_ALIGNMENT);
+            offsets[channel] = (int)(plane->offset / FRAME_TEXEL_BYTES);
             dispatch.constants[FRAME_TYPES + buffer] |= plane->type << channel * FRAME_TYPE_BITS;
         }
         frame.offsets[buffer] = (ivec4){offsets[0], offsets[1], offsets[2], offsets[3]};
     }
     dispatch.bindings[binding] = GPU_UNIFORMS(frame);
+    dispatch.bindings[binding + 1] = GPU_TEXELS(planes);
     if (ring)
         ring_dispatch(ring, commands, dispatch);
     else

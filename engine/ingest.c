@@ -106,6 +106,17 @@ static float inverse_depth_step(const struct capture *capture, const struct conv
     return plane_step(type, 0.5F) * how->depth.curve.z / how->depth.curve.y;
 }
 
+static void specialise(int *constants, const struct convention *convention, const struct conversion *how)
+{
+    constants[INGEST_IS_DEPTH_PLAIN] = convention->depth_kind == DEPTH_LINEAR;
+    constants[INGEST_IS_MOTION_PLAIN] = !how->motion.is_absent && !how->motion.is_squared &&
+                                        !how->motion.has_marker &&
+                                        convention->motion_zoom == MOTION_ZOOM_INCLUDED;
+    constants[INGEST_PROJECTION] = !how->has_camera       ? INGEST_NO_PROJECTION
+                                   : how->is_orthographic ? INGEST_ORTHOGRAPHIC
+                                                          : INGEST_PERSPECTIVE;
+}
+
 struct ring_frame ingest_frame(struct ingest *ingest, struct gpu_commands *commands,
                                const struct gpu_buffer *planes, const struct log_frame *frame,
                                const struct log_frame *previous, int layer)
@@ -120,6 +131,7 @@ struct ring_frame ingest_frame(struct ingest *ingest, struct gpu_commands *comma
         .bindings = {[INGEST_CONVERSION] = GPU_UNIFORMS(how), [INGEST_DAMAGE] = GPU_BUFFER(ingest->damage)},
         GPU_PARAMS(params),
     };
+    specialise(dispatch.constants, &capture->convention, &how);
     gpu_zero_buffer(commands, ingest->damage, 0, ingest->damage->size);
     frame_planes_dispatch(capture, planes, INGEST_PLANES, ingest->ring, commands, dispatch);
     dispatch.shader = &ingest_repair_comp;

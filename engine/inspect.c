@@ -50,7 +50,7 @@ static bool produce(void *context, struct stream_slot *slot, struct gpu_commands
     const struct capture *capture = scan->job->capture;
     struct scan_output *output = slot->state;
     if (!output->buffers.results &&
-        !probe_buffers_create(&output->buffers, slot->scope, SURVEY_SITES, 1, 1, error))
+        !probe_buffers_create(&output->buffers, slot->scope, SURVEY_SITES, 1, error))
         return false;
     output->survey = *scan->survey;
     if (capture->frames[slot->index].cut) {
@@ -58,10 +58,9 @@ static bool produce(void *context, struct stream_slot *slot, struct gpu_commands
         return true;
     }
     memcpy(output->buffers.sites->mapped, output->survey.sites, sizeof output->survey.sites);
-    *(struct probe_trial *)output->buffers.trials->mapped =
-        probe_trial_of(capture, &capture->convention, slot->index);
+    struct probe_batch batch = {{probe_trial_of(capture, &capture->convention, slot->index)}};
     probe_run(commands, scan->kept[(slot->index - 1) % 2], output->buffers,
-              (struct probe_params){.site_count = output->survey.site_count}, 1);
+              (struct probe_params){.site_count = output->survey.site_count}, &batch, 1);
     return true;
 }
 

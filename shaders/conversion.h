@@ -21,6 +21,7 @@ struct motion_conversion {
     vec2 to_pixels;     /* the same */
     vec2 jitter_inside; /* pixels that the jitter added to every vector */
     float still;        /* motion shorter than this, in pixels, is rounding */
+    int has_marker;
     int is_squared;
     int is_absent;     /* all motion comes from the camera */
     int is_sky_absent; /* the sky's does */
@@ -38,8 +39,8 @@ struct conversion {
     STRUCT motion_conversion motion;
     STRUCT camera_change camera;
     vec2 jitter;
+    int has_camera;
     int is_orthographic;
-    int unused;
 };
 
 #endif

@@ -17,10 +17,13 @@
 /* A specialisation constant for each buffer holds its planes' types, this many bits each. */
 #define FRAME_TYPES RING_CONSTANTS
 #define FRAME_TYPE_BITS 4
+#define FRAME_CONSTANTS (FRAME_TYPES + FRAME_BUFFERS)
 
+#define FRAME_TEXEL_BYTES 16
+
+/* Uniforms at one binding; the planes themselves are texels at the next. */
 struct frame_planes {
-    ivec4 offsets[FRAME_BUFFERS]; /* of each plane, in units of PLANE_ALIGNMENT */
-    device_address address;
+    ivec4 offsets[FRAME_BUFFERS]; /* of each plane, in texels */
     ivec2 size;
 };
 

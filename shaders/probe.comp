@@ -9,7 +9,7 @@ layout(local_size_x = 64) in;
 layout(push_constant) uniform push { probe_params params; };
 layout(binding = PROBE_KEPT, rg32f) uniform restrict readonly image2D previous;
 layout(binding = PROBE_SITES) restrict readonly buffer site_block { probe_site sites[]; };
-layout(binding = PROBE_TRIALS) restrict readonly buffer trial_block { probe_trial trials[]; };
+layout(binding = PROBE_TRIALS) uniform trial_block { probe_batch batch; };
 layout(binding = PROBE_RESULTS) restrict writeonly buffer result_block { probe_result results[]; };
 
 // A quadratic B-spline blurs about equally at every offset. A sharper filter would leave less noise at half
@@ -36,7 +36,7 @@ float mismatch_at(probe_site site, vec2 offset, float stored_depth)
         float v[6];
         [[unroll]] for (int x = 0; x < 6; x++) {
             vec2 texel = imageLoad(previous, first + ivec2(x, y)).xy;
-            v[x] = site.channel == PROBE_DEPTH ? texel.y : texel.x;
+            v[x] = mix(texel.x, texel.y, site.channel == PROBE_DEPTH);
             depth_gap = min(depth_gap, abs(texel.y - stored_depth));
             level = x + y == 0 ? v[0] : level;
             v[x] -= level;
@@ -79,7 +79,7 @@ void main()
     if (index >= params.site_count)
         return;
     probe_site site = sites[params.first_site + index];
-    probe_trial trial = trials[params.first_trial + gl_WorkGroupID.y];
+    probe_trial trial = batch.trials[gl_WorkGroupID.y];
     conversion how = trial.how;
 
     // A silhouette moves with the nearer surface, so this also tests which way depth runs.
@@ -93,6 +93,6 @@ void main()
 
     vec2 motion = convert_motion(how, stored, position, depth);
     float mismatch = mismatch_at(site, motion + trial.jitter_step, abs(is_first ? site.depths.x : site.depths.y));
-    results[params.first_result + gl_WorkGroupID.y * params.results_per_trial + index] =
+    results[params.first_site + gl_WorkGroupID.y * params.results_per_trial + index] =
         probe_result(motion, mismatch, camera_gap(how, stored, position, depth));
 }

@@ -24,10 +24,10 @@ SHADER(probe_change_comp)
 #define probe_depth_size(stored) ((stored) <= 1.0 ? min(stored, 1.0 - (stored)) : (stored))
 
 #define PROBE_KEPT 0   /* the earlier frame; the target of probe_keep.comp */
-#define PROBE_PLANES 1 /* probe_keep.comp; uniforms: struct frame_planes */
+#define PROBE_PLANES 1 /* and the next, in probe_keep.comp: frame_planes.h */
 #define PROBE_LATER 1  /* probe_change.comp: the later kept frame */
 #define PROBE_SITES 1  /* probe.comp */
-#define PROBE_TRIALS 2
+#define PROBE_TRIALS 2 /* uniforms: struct probe_batch */
 #define PROBE_RESULTS 3
 
 /* A patch of 4x4 pixels, and the surfaces in it with the least and the greatest stored depth. */
@@ -48,6 +48,12 @@ struct probe_trial {
     vec2 jitter_step; /* this frame's jitter less the previous frame's */
 };
 
+#define PROBE_BATCH 16
+
+struct probe_batch {
+    STRUCT probe_trial trials[PROBE_BATCH];
+};
+
 #define PROBE_OFF_SCREEN 3.0f
 #define PROBE_NO_CAMERA (-1.0f)
 
@@ -60,9 +66,8 @@ struct probe_result {
 
 /* Results go trial by trial. */
 struct probe_params {
-    int first_site, site_count;
-    int first_trial;
-    int first_result, results_per_trial;
+    int first_site, site_count; /* also among a trial's results */
+    int results_per_trial;
 };
 
 /* A result, 0 or 1, for each of `count` pixels that are `stride` apart. */

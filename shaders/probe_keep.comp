@@ -1,7 +1,6 @@
 #version 450
 // Keeps a decoded frame's brightness and stored depth (probe.h), four pixels to an invocation.
 #define FRAME_PLANES_BINDING PROBE_PLANES
-#include "shaders/lib/planes.glsl"
 #include "shaders/probe.h"
 #include "shaders/lib/frame_planes.glsl"
 #include "shaders/lib/conversion.glsl"

@@ -289,7 +289,7 @@ static void report_contradiction(struct hearing *hearing)
     free(flags);
 }
 
-/* Vectors that are still undecided when they are this long will stay so. */
+/* Vectors that are still undecided when they are long in every frame will stay so. */
 static bool is_motion_tested(const struct hearing *hearing)
 {
     const struct sample *sample = hearing->sample;
@@ -300,9 +300,13 @@ static bool is_motion_tested(const struct hearing *hearing)
     bool is_decided = true;
     for (int field = CONVENTION_MOTION_UNIT; field <= CONVENTION_MOTION_Y; field++)
         is_decided &= findings[field].verdict != VERDICT_UNDECIDED;
-    const struct sampled_frame *last = &sample->frames[sample->frame_count - 1];
-    return is_decided || (last->is_paired && largest_vector(sample->capture, &hearing->best->convention,
-                                                            last->index, last->survey) > 0.25F);
+    bool are_long = true;
+    for (int i = 0; i < sample->frame_count; i++) {
+        const struct sampled_frame *frame = &sample->frames[i];
+        are_long &= !frame->is_paired || largest_vector(sample->capture, &hearing->best->convention,
+                                                        frame->index, frame->survey) > 0.25F;
+    }
+    return is_decided || are_long;
 }
 
 static bool hold_hearing(struct examination *examination, struct court *court, struct error *error)

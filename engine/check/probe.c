@@ -41,21 +41,17 @@ struct probe_trial probe_trial_of(const struct capture *capture, const struct co
 }
 
 bool probe_buffers_create(struct probe_buffers *buffers, struct gpu_scope *scope, int sites, int trials,
-                          int results_per_site, struct error *error)
+                          struct error *error)
 {
-    struct gpu_buffer **made[] = {&buffers->sites, &buffers->trials, &buffers->results};
-    const size_t sizes[] = {sites * sizeof(struct probe_site), trials * sizeof(struct probe_trial),
-                            sites * sizeof(struct probe_result) * results_per_site};
-    for (size_t i = 0; i < COUNT_OF(made); i++) {
-        *made[i] = gpu_buffer_create(scope, sizes[i], GPU_MEMORY_HOST, error);
-        if (!*made[i])
-            return false;
-    }
-    return true;
+    buffers->sites = gpu_buffer_create(scope, sites * sizeof(struct probe_site), GPU_MEMORY_HOST, error);
+    if (buffers->sites)
+        buffers->results =
+            gpu_buffer_create(scope, sites * sizeof(struct probe_result) * trials, GPU_MEMORY_HOST, error);
+    return buffers->sites && buffers->results;
 }
 
 void probe_run(struct gpu_commands *commands, const struct gpu_image *previous, struct probe_buffers buffers,
-               struct probe_params params, int trial_count)
+               struct probe_params params, const struct probe_batch *batch, int trial_count)
 {
     if (params.site_count == 0)
         return;
@@ -65,7 +61,7 @@ void probe_run(struct gpu_commands *commands, const struct gpu_image *previous, 
                                .height = trial_count,
                                .bindings = {[PROBE_KEPT] = GPU_IMAGE(previous),
                                             [PROBE_SITES] = GPU_BUFFER(buffers.sites),
-                                            [PROBE_TRIALS] = GPU_BUFFER(buffers.trials),
+                                            [PROBE_TRIALS] = GPU_UNIFORMS(*batch),
                                             [PROBE_RESULTS] = GPU_BUFFER(buffers.results)},
                                GPU_PARAMS(params),
                            });

@@ -17,15 +17,15 @@ struct probe_trial probe_trial_of(const struct capture *capture, const struct co
                                   int index);
 
 struct probe_buffers {
-    struct gpu_buffer *sites, *trials, *results;
+    struct gpu_buffer *sites, *results;
 };
 
-/* Host memory for so many sites and trials, and a result for each site under `results_per_site` trials. */
+/* Host memory for so many sites, and their results under so many trials. */
 bool probe_buffers_create(struct probe_buffers *buffers, struct gpu_scope *scope, int sites, int trials,
-                          int results_per_site, struct error *error);
+                          struct error *error);
 
 void probe_run(struct gpu_commands *commands, const struct gpu_image *previous, struct probe_buffers buffers,
-               struct probe_params params, int trial_count);
+               struct probe_params params, const struct probe_batch *batch, int trial_count);
 
 /* How many sites were looked at, and at how many the previous frame held the same patch. */
 struct fit {

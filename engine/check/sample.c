@@ -44,7 +44,7 @@ float largest_vector(const struct capture *capture, const struct convention *con
     float largest = 0;
     for (int i = 0; i < survey->point_count; i++) {
         float motion[2] = {survey->points[i].motion[0], survey->points[i].motion[1]};
-        bool is_marker = motion[0] >= how.unwritten.x && motion[0] <= how.unwritten.z &&
+        bool is_marker = how.has_marker && motion[0] >= how.unwritten.x && motion[0] <= how.unwritten.z &&
                          motion[1] >= how.unwritten.y && motion[1] <= how.unwritten.w;
         if (is_marker || (motion[0] == 0 && motion[1] == 0))
             continue;

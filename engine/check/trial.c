@@ -7,15 +7,10 @@
 #include "base/numbers.h"
 #include "engine/conversion.h"
 
-enum {
-    BATCH = 16 /* trials in one submission */
-};
-
 bool court_open(struct court *court, struct sample *sample, struct error *error)
 {
     court->sample = sample;
-    if (!probe_buffers_create(&court->buffers, sample->scope, MAX(sample->site_count, 1),
-                              SAMPLE_MAX_FRAMES * BATCH, BATCH, error))
+    if (!probe_buffers_create(&court->buffers, sample->scope, MAX(sample->site_count, 1), PROBE_BATCH, error))
         return false;
     for (int i = 0; i < sample->frame_count; i++) {
         const struct sampled_frame *frame = &sample->frames[i];
@@ -67,23 +62,21 @@ static double unsteadiness(const struct sample *sample, const struct convention 
 static bool run_batch(struct court *court, struct trial *const *batch, int count, struct error *error)
 {
     const struct sample *sample = court->sample;
-    struct probe_trial *trials = court->buffers.trials->mapped;
+    struct probe_batch trials = {0};
     gpu_begin(sample->commands);
     for (int i = 0; i < sample->frame_count; i++) {
         const struct sampled_frame *frame = &sample->frames[i];
         if (!frame->is_paired)
             continue;
         for (int trial = 0; trial < count; trial++)
-            trials[i * BATCH + trial] =
-                probe_trial_of(sample->capture, &batch[trial]->convention, frame->index);
+            trials.trials[trial] = probe_trial_of(sample->capture, &batch[trial]->convention, frame->index);
         struct probe_params params = {
             .first_site = frame->first_site,
             .site_count = frame->survey->site_count,
-            .first_trial = i * BATCH,
-            .first_result = frame->first_site,
+
             .results_per_trial = sample->site_count,
         };
-        probe_run(sample->commands, frame[-1].kept, court->buffers, params, count);
+        probe_run(sample->commands, frame[-1].kept, court->buffers, params, &trials, count);
     }
     if (!gpu_submit(sample->commands, error) || !gpu_wait(sample->commands, error))
         return false;
@@ -105,7 +98,7 @@ static struct trial *find_trial(const struct court *court, const struct conventi
 bool court_try(struct court *court, const struct convention *conventions, int count,
                const struct trial **trials, struct error *error)
 {
-    struct trial *batch[BATCH];
+    struct trial *batch[PROBE_BATCH];
     int waiting = 0;
     for (int i = 0; i < count; i++) {
         struct trial *trial = find_trial(court, &conventions[i]);
@@ -120,7 +113,7 @@ bool court_try(struct court *court, const struct convention *conventions, int co
             court->trials = trial;
         }
         trials[i] = trial;
-        if (waiting == BATCH || (waiting > 0 && i == count - 1)) {
+        if (waiting == PROBE_BATCH || (waiting > 0 && i == count - 1)) {
             if (!run_batch(court, batch, waiting, error))
                 return false;
             waiting = 0;

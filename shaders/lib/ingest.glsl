@@ -5,7 +5,6 @@
 #define FRAME_PLANES_BINDING INGEST_PLANES
 #define RING_ACCESS writeonly
 
-#include "shaders/lib/planes.glsl"
 #include "shaders/ingest.h"
 #include "shaders/lib/frame_planes.glsl"
 #include "shaders/lib/colour.glsl"

@@ -270,6 +270,27 @@ static void jitter_alone_leaves_exactly_no_motion(void **state)
     fixture_destroy(&fixture);
 }
 
+static void zoom_left_out_of_the_vectors_is_added(void **state)
+{
+    (void)state;
+    struct fixture fixture = fixture_create(SIZES[2], PLANE_HALF, PLANE_FLOAT, false);
+    set_cameras(&fixture, false);
+    fixture.previous.projection.m[0][2] = 0.15;
+    fixture.capture.convention.motion_zoom = MOTION_ZOOM_EXCLUDED;
+    fill(&fixture, BUFFER_DEPTH, 5);
+    struct fixture one_lens = fixture;
+    one_lens.previous.projection = fixture.frame.projection;
+    for (int value = 0; value < 2 * fixture.pixels; value++)
+        put(&fixture, BUFFER_MOTION, value % 2, value / 2,
+            truth_at(&one_lens, value / 2, 5).motion[value % 2]);
+    run(&fixture);
+    for (int pixel = 0; pixel < fixture.pixels; pixel++) {
+        struct truth truth = truth_at(&fixture, pixel, 5);
+        assert_motion(&fixture, pixel, truth.motion[0], truth.motion[1], 1e-3);
+    }
+    fixture_destroy(&fixture);
+}
+
 static void sky_with_zero_vectors_follows_the_camera(void **state)
 {
     (void)state;
@@ -376,6 +397,7 @@ int main(void)
         cmocka_unit_test(every_depth_kind_gives_depth_and_camera_motion),
         cmocka_unit_test(every_motion_convention_gives_pixels),
         cmocka_unit_test(jitter_alone_leaves_exactly_no_motion),
+        cmocka_unit_test(zoom_left_out_of_the_vectors_is_added),
         cmocka_unit_test(sky_with_zero_vectors_follows_the_camera),
         cmocka_unit_test(markers_follow_the_camera),
         cmocka_unit_test(nan_and_infinity_take_their_neighbours_values),
