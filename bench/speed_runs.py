@@ -37,13 +37,16 @@ class Run:
     def stage_ms(self, *stages: str) -> float:
         return 1000 * sum(self.report["cpu_seconds"][stage] for stage in stages) / self.frames
 
-    def pass_ms(self) -> dict[str, float]:
-        """The device's time a frame, by pass. Medians keep a pipeline's first dispatch out of it."""
+    def pass_ms(self, median: bool = False) -> dict[str, float]:
+        """The device's time a frame, by pass. A median suits only passes whose dispatches are all alike."""
         passes = self.report.get("shots", [self.report])[0]["gpu_passes"]
-        return {name: row["median_ms"] * row["count"] / self.frames for name, row in passes.items()}
+        return {
+            name: (row["median_ms"] * row["count"] if median else row["total_ms"]) / self.frames
+            for name, row in passes.items()
+        }
 
-    def gpu_ms(self, *prefixes: str) -> float:
-        times = [ms for name, ms in self.pass_ms().items() if name.startswith(prefixes)]
+    def gpu_ms(self, *prefixes: str, median: bool = False) -> float:
+        times = [ms for name, ms in self.pass_ms(median).items() if name.startswith(prefixes)]
         if not times:
             raise Failure(f"the report has no pass named {' or '.join(prefixes)}")
         return sum(times)

@@ -17,7 +17,7 @@ def gpu(session: Session) -> None:
     bench = session.bench
     for size, fsr, limit in ((HD, 0.339, 0.17), (UHD, 1.182, 0.59)):  # FSR 3.1.4's compute passes alone
         if size in session.sizes:
-            ms = bench.resolve(Source(size), bench.pick(64, 4), "|rgb24").gpu_ms("realtime")
+            ms = bench.resolve(Source(size), bench.pick(64, 4), "|rgb24").gpu_ms("realtime", median=True)
             peer = f"FSR 3.1 on an H100: {fsr} ms"
             session.goal(f"Real-time resolve on the device, {size}", ms, "ms", peer, most=limit)
     ms = bench.resolve(Source(HD), bench.pick(60, 8), "|rgb24", *OFFLINE).gpu_ms("offline")
