@@ -1,6 +1,7 @@
 #include "engine/check/examination.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/numbers.h"
@@ -98,7 +99,6 @@ static bool choose_convention(struct hearing *hearing, struct error *error)
     if (duel(hearing->sample, unbound, hearing->best).lead == LEAD_CLEAR)
         hearing->best = unbound;
     search->keeps_declared = false;
-
     return true;
 }
 
@@ -132,9 +132,15 @@ static bool is_always_reported(const struct hearing *hearing, enum convention_fi
 struct standing {
     const struct trial *closest; /* of those it beats */
     struct duel closest_duel;
-    const struct trial *unbeaten; /* one that would change the result */
-    bool has_twin;                /* one that would not */
+    const struct trial *unbeaten;  /* one that would change the result */
+    const struct trial *ruled_out; /* one that would too, but that the user's word excludes */
+    bool has_twin;                 /* one that would not */
 };
+
+static bool beats_all(struct standing standing)
+{
+    return !standing.unbeaten && !standing.ruled_out && !standing.has_twin;
+}
 
 static double margin(struct duel result)
 {
@@ -157,10 +163,10 @@ static struct standing standing_of(const struct hearing *hearing, enum conventio
             }
         } else if (trials_are_alike(hearing->sample, rival, hearing->best)) {
             standing.has_twin = true;
-        } else if (!standing.unbeaten && !changes_declared(&rival->convention, hearing->expected)) {
+        } else if (changes_declared(&rival->convention, hearing->expected)) {
+            standing.ruled_out = rival;
+        } else if (!standing.unbeaten) {
             standing.unbeaten = rival;
-        } else {
-            standing.has_twin = true;
         }
     }
     return standing;
@@ -171,7 +177,7 @@ static char *describe_standing(const struct hearing *hearing, enum convention_fi
 {
     const struct convention *best = &hearing->best->convention;
     if (field == CONVENTION_DEPTH_KIND && hearing->depth_guess.kind == best->depth_kind &&
-        (standing.unbeaten || standing.has_twin || !standing.closest))
+        (!beats_all(standing) || !standing.closest))
         return memory_printf("%s", hearing->depth_guess.reason);
     if (is_decided && standing.closest) {
         char *outcome = duel_describe(standing.closest_duel);
@@ -183,9 +189,9 @@ static char *describe_standing(const struct hearing *hearing, enum convention_fi
     if (is_decided)
         return memory_printf(field == CONVENTION_JITTER_UNIT ? "no other unit keeps the jitter within a pixel"
                                                              : "it goes with the other findings");
-    if (standing.unbeaten)
-        return memory_printf("the data fits %s as well",
-                             convention_get(&standing.unbeaten->convention, field).text);
+    const struct trial *rival = standing.unbeaten ? standing.unbeaten : standing.ruled_out;
+    if (rival)
+        return memory_printf("the data fits %s as well", convention_get(&rival->convention, field).text);
     return memory_printf(hearing->sample->pair_count == 0 ? "there are no two frames in a row to compare"
                                                           : "it makes no difference in the frames examined");
 }
@@ -215,8 +221,7 @@ static void judge_field(struct hearing *hearing, enum convention_field field, st
         return;
 
     bool is_shown = field == CONVENTION_DEPTH_KIND && hearing->depth_guess.kind == best->depth_kind;
-    bool is_confirmed =
-        is_shown || (!standing.unbeaten && !standing.has_twin && hearing->sample->pair_count > 0);
+    bool is_confirmed = is_shown || (beats_all(standing) && hearing->sample->pair_count > 0);
     struct finding *finding = &hearing->examination->findings[field];
     finding->verdict = is_ambiguous   ? VERDICT_AMBIGUOUS
                        : is_changed   ? (is_declared ? VERDICT_CONTRADICTED : VERDICT_FOUND)

@@ -284,5 +284,5 @@ void find_empty_alpha(struct problems *problems, const struct sample *sample)
     problems_add(
         problems, "empty-alpha", false,
         "colour's alpha is 0 even where surfaces show, so the output is transparent; leave it out with "
-        "--color-channels R,G,B");
+        "--no-alpha");
 }

@@ -4,12 +4,14 @@
 
 #include "base/half.h"
 #include "base/memory.h"
+#include "base/pool.h"
 #include "base/random.h"
 #include "engine/conversion.h"
 #include "shaders/planes.h"
 
 enum {
     GRID_CELLS = 12000,
+    TASK_CELLS = 750,
     PATCH = 4,
     WINDOW = PATCH + 2 /* a patch and the pixels that smoothing it takes */
 };
@@ -363,18 +365,34 @@ static float prepare_site(struct probe_site *site, struct frame frame, int wante
     return wanted == IS_SOLID || is_misleading ? INFINITY : read_patch(site, frame);
 }
 
+struct classification {
+    struct frame frame;
+    struct grid grid;
+    struct survey_point common;
+    bool has_background;
+    unsigned char traits[GRID_CELLS];
+};
+
+static bool classify_cells(void *context, int task, struct error *error)
+{
+    (void)error;
+    struct classification *cells = context;
+    for (int cell = task * TASK_CELLS; cell < MIN((task + 1) * TASK_CELLS, cells->grid.count); cell++) {
+        int traits = classify_patch(cells->frame, moved(grid_place(&cells->grid, cell), 1, 1), cells->common);
+        bool stands_out = cells->has_background && traits & HAS_VECTOR && traits & IS_SOLID;
+        cells->traits[cell] = (unsigned char)(traits | (stands_out ? STANDS_OUT : 0));
+    }
+    return true;
+}
+
 static void survey_sites(struct survey *survey, struct frame frame)
 {
     ivec2 area = {frame.capture->width - WINDOW + 1, frame.capture->height - WINDOW + 1};
     struct grid grid = grid_over(area, GRID_CELLS, 3);
-    struct survey_point common = {0};
-    bool has_background = find_common_vector(survey, &common);
-    unsigned char traits[GRID_CELLS];
-    for (int cell = 0; cell < grid.count; cell++) {
-        int found = classify_patch(frame, moved(grid_place(&grid, cell), 1, 1), common);
-        bool stands_out = has_background && found & HAS_VECTOR && found & IS_SOLID;
-        traits[cell] = (unsigned char)(found | (stands_out ? STANDS_OUT : 0));
-    }
+    struct classification classified = {.frame = frame, .grid = grid};
+    classified.has_background = find_common_vector(survey, &classified.common);
+    struct error unused;
+    pool_for(divide_up(grid.count, TASK_CELLS), classify_cells, &classified, &unused);
 
     survey->site_count = 0;
     for (size_t kind = 0; kind < COUNT_OF(SITE_KINDS); kind++) {
@@ -382,7 +400,7 @@ static void survey_sites(struct survey *survey, struct frame frame)
         int cells[GRID_CELLS];
         int count = 0;
         for (int cell = 0; cell < grid.count; cell++)
-            if ((traits[cell] & (wanted | SITE_KINDS[kind].unwanted)) == wanted)
+            if ((classified.traits[cell] & (wanted | SITE_KINDS[kind].unwanted)) == wanted)
                 cells[count++] = cell;
         int taken = MIN(count, SITE_KINDS[kind].fill_up_to - survey->site_count);
         for (int i = 0; i < taken; i++) {

@@ -3,7 +3,8 @@
 load ../cli/common
 load ../cli/cases
 
-setup_file() { :; }
+# tests/cli runs the same passes under the validation layer.
+setup_file() { export TAA_VALIDATE=0; }
 
 @test "no shared capture raises an alarm" {
     for name in courtyard fence runner neon blender-raw; do
@@ -13,7 +14,6 @@ setup_file() { :; }
 }
 
 @test "no synthetic scene raises an alarm, moving or still" {
-    export TAA_VALIDATE=0
     for scene in $(taa synth --list); do
         for speed in 0 3; do
             taa synth "$scene" -q -o "$scene" --size 96x54 --frames 9 --truth-samples 0 --camera-speed "$speed"
@@ -31,7 +31,6 @@ setup_file() { :; }
 }
 
 @test "shared captures rewritten in other conventions are never silently wrong" {
-    export TAA_VALIDATE=0
     for name in courtyard fence runner neon; do
         support convention_sweep "$SHARED/captures/$name" --count 10 --seed "${#name}"
     done
@@ -48,7 +47,7 @@ setup_file() { :; }
 
 @test "the box resolves" {
     exits 0 resolve "$SHARED/real/box" -o 'out/#.exr'
-    [[ $stderr != *warning* ]]
+    [[ ${stderr?} != *warning* ]]
 }
 
 @test "the beach ball's vectors do not fit its pictures" {

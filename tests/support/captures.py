@@ -17,7 +17,8 @@ def save(path, channels, pixels, kind="float"):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     file = oiio.ImageOutput.create(str(path))
     assert file.open(str(path), spec)
-    assert file.write_image(np.ascontiguousarray(pixels.reshape(height, width, -1), np.float32)) and file.close()
+    assert file.write_image(np.ascontiguousarray(pixels.reshape(height, width, -1), np.float32))
+    assert file.close()
 
 
 def load_frames(folder):
@@ -42,12 +43,14 @@ def stored_motion(motion, jitter_step, convention):
 
 
 def stored_jitter(jitter, size, convention):
-    signs = (-1 if convention.get("jitter-x") == "left" else 1, -1 if convention.get("jitter-y") == "up" else 1)
+    signs = (-1 if convention.get("jitter-x") == "left" else 1,
+             -1 if convention.get("jitter-y") == "up" else 1)
     return list(np.array(jitter) * signs / per_unit(convention.get("jitter-unit", "pixels"), size))
 
 
 def stored_depth(depth, kind, near=0.1, far=1000):
     if kind == "linear":
         return depth
-    reversed_depth = np.clip((near / np.where(depth > 0, depth, np.inf) - near / far) / (1 - near / far), 0, 1)
+    depth = np.where(depth > 0, depth, np.inf)
+    reversed_depth = np.clip((near / depth - near / far) / (1 - near / far), 0, 1)
     return reversed_depth if kind == "reversed" else 1 - reversed_depth

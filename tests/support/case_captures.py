@@ -1,4 +1,4 @@
-"""case_captures.py FOLDER: small analytic captures, each in a folder of its own, that try ingest and the check."""
+"""case_captures.py FOLDER: small analytic captures, a folder each, that try ingest and the check."""
 import sys
 from pathlib import Path
 
@@ -20,7 +20,8 @@ def jitter_of(number):
 
 def waves(positions, seed=0):
     random = np.random.default_rng(seed)
-    return 0.4 + 0.3 * np.tanh(np.sin(positions @ random.uniform(-1, 1, (2, 12)) + random.uniform(0, 7, 12)).sum(-1))
+    phases = positions @ random.uniform(-1, 1, (2, 12)) + random.uniform(0, 7, 12)
+    return 0.4 + 0.3 * np.tanh(np.sin(phases).sum(-1))
 
 
 def noise(positions, seed=0):
@@ -45,12 +46,14 @@ def capture(name, scene, count=8, size=(64, 64), view=None, convention=None, edi
         buffers = {
             "color": np.dstack([blank + brightness] * 3),
             "depth": stored_depth(blank + depth, convention.get("depth-kind", "linear")),
-            "motion": stored_motion(blank[..., None] + np.zeros(2) + motion, jitter - jitter_of(number - 1), convention),
+            "motion": stored_motion(blank[..., None] + np.zeros(2) + motion,
+                                    jitter - jitter_of(number - 1), convention),
         }
         if edit:
             edit(buffers, number)
         for (buffer, pixels), channels in zip(buffers.items(), ("RGB", "Z", "RG")):
-            save(ROOT / name / f"{buffer}.{number:04}.exr", channels, pixels, (kinds or {}).get(buffer, "float"))
+            save(ROOT / name / f"{buffer}.{number:04}.exr", channels, pixels,
+                 (kinds or {}).get(buffer, "float"))
         entry = {"frame": number, "jitter": stored_jitter(jitter, size, convention)}
         if view:
             entry.update(view=view(number), projection=projection(size))
@@ -109,7 +112,7 @@ def slope(positions, number):
     tangents = (positions - 32) / FOCAL * (1, -1)
     eye = -slide(number)[:2, 3]
     depth = (4 + eye[1]) / (1 - tangents[..., 1])
-    motion = np.array([0.05, -0.02]) * FOCAL / depth[..., None]
+    motion = np.array([0.05, -0.02]) * (number > 1) * FOCAL / depth[..., None]
     return waves(15 * (tangents * depth[..., None] + eye)), depth, motion
 
 
@@ -164,7 +167,8 @@ capture("square-empty", square, edit=scaled("motion", 0))
 capture("pan", pan)
 capture("pan-uv", pan, convention=UV_UP)
 capture("pan-tripled", pan, edit=scaled("motion", 3))
-capture("pan-coarse", pan, 3, (1920, 24), convention=UV_UP, edit=scaled("motion", 1, 0.5), kinds={"motion": "half"})
+capture("pan-coarse", pan, 3, (1920, 24), convention=UV_UP, edit=scaled("motion", 1, 0.5),
+        kinds={"motion": "half"})
 capture("pan-late-uv", late_pan, convention=UV_UP)
 capture("pan-cut", lambda p, n: (waves(p + SPEED * n, n >= 5), 5, SPEED))
 capture("slope", slope, view=slide)

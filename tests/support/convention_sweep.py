@@ -26,8 +26,8 @@ FIELDS = {
     "jitter-y": ("down", "up"),
     "depth-kind": ("linear", "device", "reversed"),
 }
-# Changing a sign is exact, so once the signs are found, these alone decide the output.
-ROUNDING_FIELDS = ("motion-unit", "motion-jitter", "jitter-unit", "depth-kind")
+# Signs are exact and the log holds doubles, so once all is found, these alone decide the output.
+ROUNDING_FIELDS = ("motion-unit", "motion-jitter", "depth-kind")
 
 
 def taa(*arguments):
@@ -50,7 +50,8 @@ class Sweep:
     def stored_file(self, buffer, index, convention):
         """Each variant of a buffer is written once, and linked into every capture that has it."""
         name = f"{buffer}.{self.frames[index]['frame']:04}.exr"
-        path = self.scratch / "-".join(value for key, value in convention.items() if key.startswith(buffer)) / name
+        variant = "-".join(value for key, value in convention.items() if key.startswith(buffer))
+        path = self.scratch / variant / name
         if path.exists():
             return path
         pixels = load(self.source / name)
@@ -95,7 +96,8 @@ class Sweep:
             assert taa("resolve", folder, "-o", self.scratch / "out/####.exr").returncode == 2
             print("refused:", *convention.values(), "-", report["problems"][0]["message"])
             return None
-        found = {name: finding["value"] for name, finding in report["conventions"].items() if name != "depth-near"}
+        found = {name: finding["value"] for name, finding in report["conventions"].items()
+                 if name != "depth-near"}
         if found != convention:
             print("taken otherwise:", *convention.values(), "-", report["flags"])
             return self.score(folder)
@@ -121,8 +123,9 @@ def main():
         original = sweep.attempt(native)
         gaps = [abs(score - original) for score in map(sweep.attempt, others) if score is not None]
     wrong = sum(gap > 0.1 for gap in gaps)
-    print(f"{options.capture.name}: of {len(others)}, {len(gaps) - wrong} right, {len(others) - len(gaps)} refused, "
-          f"{wrong} wrong; at most {max(gaps, default=0):.3f} dB from {original:.2f} dB")
+    print(f"{options.capture.name}: of {len(others)}, {len(gaps) - wrong} right, "
+          f"{len(others) - len(gaps)} refused, {wrong} wrong; "
+          f"at most {max(gaps, default=0):.3f} dB from {original:.2f} dB")
     assert wrong == 0 and len(gaps) >= 0.9 * len(others)
 
 

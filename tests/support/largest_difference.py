@@ -1,4 +1,4 @@
-"""largest_difference.py LIMIT FOLDER OTHER...: fails unless every EXR in FOLDER is within LIMIT of its namesakes."""
+"""largest_difference.py LIMIT FOLDER OTHER...: each EXR in FOLDER is within LIMIT of its namesakes."""
 import sys
 from pathlib import Path
 
