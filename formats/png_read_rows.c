@@ -70,9 +70,9 @@ unfilter_pixels(enum filter filter, size_t pixel_size, uint8_t *row, const uint8
     for (size_t i = 0; i < size; i += pixel_size) {
         for (size_t lane = 0; lane < LANES; lane++) {
             uint8_t up = above[i + lane];
-            uint8_t guess = filter == FILTER_SUB       ? left[lane]
-                            : filter == FILTER_AVERAGE ? (uint8_t)((left[lane] + up) / 2)
-                                                       : png_paeth(left[lane], up, corner[lane]);
+            int guess = filter == FILTER_SUB       ? left[lane]
+                        : filter == FILTER_AVERAGE ? (left[lane] + up) / 2
+                                                   : png_paeth(left[lane], up, corner[lane]);
             left[lane] = (uint8_t)(row[i + lane] + guess);
             corner[lane] = up;
         }
