@@ -8,7 +8,7 @@ in_blender() { blender -b --factory-startup --python-exit-code 2 "$@"; }
 # render VARIANT OPTION...: makes the folder `shot`.
 render() {
     [[ -f $1.blend ]] || in_blender -P "$PROJECT/tests/blender/scene.py" -- "$1" "$PWD/$1.blend" >/dev/null
-    in_blender "$1.blend" -P "$PROJECT/formats/blender/taa_blender.py" -- shot --samples 1 "${@:2}" 2>&1 >/dev/null
+    in_blender "$1.blend" -P "$PROJECT/formats/blender/taa_blender.py" -- shot --samples 1 "${@:2}" >/dev/null
 }
 
 verify() { /usr/bin/python3 "$PROJECT/tests/blender/verify.py" shot; }
