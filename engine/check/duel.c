@@ -6,9 +6,6 @@
 #include "base/numbers.h"
 #include "engine/conversion.h"
 
-/* A vector within this share of the camera's own is a still point's. */
-static const float CAMERA_AGREEMENT = 0.02F;
-
 /* What sites say for two sides. Sums and not counts decide: at a hard edge, ignoring the jitter is a little
  * better at most sites and much worse at the rest. */
 struct tally {
@@ -174,7 +171,7 @@ bool trials_are_alike(const struct sample *sample, const struct trial *a, const 
     return 200 * different <= sites;
 }
 
-struct fit camera_fit(const struct sample *sample, const struct trial *trial)
+struct fit camera_fit(const struct sample *sample, const struct trial *trial, float tolerance)
 {
     struct fit fit = {0};
     for (int i = 0; i < sample->frame_count; i++) {
@@ -184,8 +181,30 @@ struct fit camera_fit(const struct sample *sample, const struct trial *trial)
         for (int site = 0; site < frame->survey->site_count; site++) {
             float gap = trial->results[frame->first_site + site].camera_gap;
             fit.sites += gap != PROBE_NO_CAMERA;
-            fit.matches += gap != PROBE_NO_CAMERA && gap < CAMERA_AGREEMENT;
+            fit.matches += gap != PROBE_NO_CAMERA && gap < tolerance;
         }
     }
     return fit;
+}
+
+void fit_among_nudges(const struct sample *sample, const struct trial *trial,
+                      const struct trial *const *nudged, int count, struct fit fits[2])
+{
+    for (int i = 0; i < sample->frame_count; i++) {
+        const struct sampled_frame *frame = &sample->frames[i];
+        for (int site = 0; frame->is_paired && site < frame->survey->site_count; site++) {
+            int channel = frame->survey->sites[site].channel;
+            float roughness = frame->survey->roughness[site];
+            float own = trial->results[frame->first_site + site].mismatch;
+            if (channel == PROBE_LANDING || roughness > PROBE_NOISE || own == PROBE_OFF_SCREEN)
+                continue;
+            float least = INFINITY;
+            for (int nudge = 0; nudge < count; nudge++)
+                least = MIN(least, nudged[nudge]->results[frame->first_site + site].mismatch);
+            if (site_cost(MIN(least, own), roughness) > 2)
+                continue;
+            fits[channel].sites++;
+            fits[channel].matches += site_cost(own, roughness) < site_cost(least, roughness) + 1;
+        }
+    }
 }

@@ -32,5 +32,13 @@ char *duel_describe(struct duel result);
  */
 bool trials_are_alike(const struct sample *sample, const struct trial *a, const struct trial *b);
 
-/* The sites whose vectors can be set against a camera that moves, and those where they agree with it. */
-struct fit camera_fit(const struct sample *sample, const struct trial *trial);
+/* A vector within this share of the camera's own is a still point's. */
+#define CAMERA_AGREEMENT 0.02F
+
+/* The sites whose vectors can be set against a camera that moves, and those within `tolerance` of it. */
+struct fit camera_fit(const struct sample *sample, const struct trial *trial, float tolerance);
+
+/* By channel: the sites that `trial` or one of `nudged` finds again, and those where no nudge does much
+ * better. */
+void fit_among_nudges(const struct sample *sample, const struct trial *trial,
+                      const struct trial *const *nudged, int count, struct fit fits[2]);

@@ -99,6 +99,53 @@ static bool are_shapes_lost(const struct sample *sample, const struct trial *bes
     return 3 * lost > 2 * judged;
 }
 
+/* Colour alone only gives grounds for suspicion, since an animated screen does not follow its vectors either.
+ */
+struct misfit {
+    bool is_suspected, is_certain;
+    struct fit fit;
+};
+
+static struct fit fit_sum(struct fit a, struct fit b)
+{
+    return (struct fit){a.sites + b.sites, a.matches + b.matches};
+}
+
+static struct misfit find_lost_shapes(const struct sample *sample, const struct trial *best)
+{
+    struct fit shapes = {0};
+    struct fit outlines = {0};
+    bool is_colour_lost = are_shapes_lost(sample, best, PROBE_BRIGHTNESS, &shapes);
+    bool is_depth_lost = are_shapes_lost(sample, best, PROBE_DEPTH, &outlines);
+    return (struct misfit){
+        .is_suspected = is_colour_lost && outlines.sites < 16,
+        .is_certain = is_depth_lost && fit_share(shapes) < 0.5,
+        .fit = fit_sum(shapes, outlines),
+    };
+}
+
+/* Slow vectors that are wrong still lead to something similar, but a pixel aside lies something better. Right
+ * vectors hold their own at two thirds of the sites or more. */
+static bool find_poor_aim(struct court *court, const struct trial *best, struct misfit *misfit,
+                          struct error *error)
+{
+    const struct trial *nudged[COURT_NUDGES];
+    if (!court_try_nudged(court, &best->convention, 1, nudged, error))
+        return false;
+    struct fit fits[2] = {0};
+    fit_among_nudges(court->sample, best, nudged, COURT_NUDGES, fits);
+    struct fit shapes = fits[PROBE_BRIGHTNESS];
+    struct fit outlines = fits[PROBE_DEPTH];
+    if (shapes.sites >= 300 && fit_share(shapes) < 0.55 &&
+        (outlines.sites < 50 || fit_share(outlines) < 0.67))
+        *misfit = (struct misfit){
+            .is_suspected = true,
+            .is_certain = outlines.sites >= 200 && fit_share(outlines) < 0.55,
+            .fit = fit_sum(shapes, outlines),
+        };
+    return true;
+}
+
 /* The share of surfaces that have no vector. */
 static double still_share(const struct sample *sample)
 {
@@ -180,13 +227,13 @@ bool find_unfit_vectors(struct problems *problems, const struct search *search, 
     const struct sample *sample = search->court->sample;
     bool has_file = best->convention.motion_source == MOTION_FROM_FILE;
     /* Vectors that the matrices bear out are right, whatever an animated screen or a shadow does. */
-    struct fit camera = camera_fit(sample, best);
+    struct fit camera = camera_fit(sample, best, CAMERA_AGREEMENT);
     if (fit_share(camera) > 0.5 || !sample->has_motion)
         return true;
 
     /* Where the background's vectors are right, one thing may still look as if it did not move: a plain ball
      * that spins, or a mirror. */
-    bool is_background_right = fit_share(camera) > 0.1 || still_share(sample) > 0.1;
+    bool is_background_right = fit_share(camera) > 0.1 || (has_file && still_share(sample) > 0.1);
     const struct trial *better = has_file ? find_better_motion(search, best, error) : best;
     if (!better)
         return false;
@@ -195,23 +242,20 @@ bool find_unfit_vectors(struct problems *problems, const struct search *search, 
         return true;
     }
 
-    struct fit shapes = {0};
-    struct fit silhouettes = {0};
-    bool is_colour_lost = are_shapes_lost(sample, best, PROBE_BRIGHTNESS, &shapes);
-    bool is_depth_lost = are_shapes_lost(sample, best, PROBE_DEPTH, &silhouettes);
-    bool is_lost = is_depth_lost && fit_share(shapes) < 0.5;
-
-    if (is_lost || (is_colour_lost && silhouettes.sites < 16 && !is_background_right))
+    struct misfit misfit = find_lost_shapes(sample, best);
+    if (!misfit.is_certain && !is_background_right && !find_poor_aim(search->court, best, &misfit, error))
+        return false;
+    if (misfit.is_certain || (misfit.is_suspected && !is_background_right))
         problems_add(
-            problems, "unfit-vectors", is_lost,
-            "%s do not fit the pictures in any known convention: they lead only %d of %d moving patches "
-            "to their place in the previous frame; check %s%s",
-            has_file ? "the motion vectors" : "the camera's matrices", shapes.matches + silhouettes.matches,
-            shapes.sites + silhouettes.sites,
-            has_file ? "that the right channels are read (--motion-channels) and belong to these frames"
-                     : "that \"view\" goes from the world to the camera and belongs to these frames",
-            is_lost ? ", or go on regardless with --no-check" : "");
-    else if (camera.sites >= 200 && fit_share(camera) < 0.02 && fit_share(shapes) > 0.5)
+            problems, "unfit-vectors", misfit.is_certain,
+            "%s do not fit the pictures in any known convention: they lead only %d of %d patches to their "
+            "place in the previous frame; check %s%s",
+            has_file ? "the motion vectors" : "the camera's matrices", misfit.fit.matches, misfit.fit.sites,
+            has_file
+                ? "that the right channels are read, x first (--motion-channels), and belong to these frames"
+                : "that \"view\" goes from the world to the camera and belongs to these frames",
+            misfit.is_certain ? ", or go on regardless with --no-check" : "");
+    else if (camera.sites >= 200 && fit_share(camera) < 0.02 && fit_share(misfit.fit) > 0.5)
         problems_add(
             problems, "camera-disagrees", false,
             "the log's camera matches the motion vectors at only %d of %d sites; unless everything in view "

@@ -77,7 +77,7 @@ struct frame_fit probe_fit(const struct survey *survey, const struct probe_resul
 {
     /* Two unrelated patches of noise come this close once in a hundred tries. */
     const float match = 0.3F;
-    const float noise = 0.1F;
+
     struct frame_fit fit = {0};
     int moving[2] = {0};
     for (int i = 0; i < survey->site_count; i++) {
@@ -88,7 +88,7 @@ struct frame_fit probe_fit(const struct survey *survey, const struct probe_resul
         if (hypotf(results[i].motion.x, results[i].motion.y) < 1)
             continue;
         moving[survey->sites[i].channel]++;
-        if (survey->roughness[i] < noise)
+        if (survey->roughness[i] < PROBE_NOISE)
             count_site(&fit.moving_shapes[survey->sites[i].channel], results[i].mismatch < match);
     }
     /* Some patches of noise look like shapes by chance. */

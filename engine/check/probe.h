@@ -27,6 +27,8 @@ bool probe_buffers_create(struct probe_buffers *buffers, struct gpu_scope *scope
 void probe_run(struct gpu_commands *commands, const struct gpu_image *previous, struct probe_buffers buffers,
                struct probe_params params, const struct probe_batch *batch, int trial_count);
 
+#define PROBE_NOISE 0.1F /* a site rougher than this shows noise rather than a shape */
+
 /* How many sites were looked at, and at how many the previous frame held the same patch. */
 struct fit {
     int sites, matches;

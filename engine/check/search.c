@@ -274,7 +274,9 @@ static bool search_depth_scale(const struct search *search, struct convention *b
     const struct trial *trials[3] = {court_try_one(search->court, best, error)};
     if (!trials[0])
         return false;
-    struct fit before = camera_fit(sample, trials[0]);
+    /* Loose, because a far plane that is also off leaves a little that no factor explains. */
+    const float tolerance = 0.1F;
+    struct fit before = camera_fit(sample, trials[0], tolerance);
     if (before.sites < 50 || fit_share(before) > 0.2)
         return true;
 
@@ -297,7 +299,7 @@ static bool search_depth_scale(const struct search *search, struct convention *b
     bool is_allowed = allowed->count == 1;
     free(allowed);
     const struct trial *after = court_try_one(search->court, &scaled, error);
-    if (after && is_allowed && fit_share(camera_fit(sample, after)) > 0.5)
+    if (after && is_allowed && fit_share(camera_fit(sample, after, tolerance)) > 0.5)
         *best = scaled;
     return after;
 }

@@ -68,8 +68,11 @@ static bool run_batch(struct court *court, struct trial *const *batch, int count
         const struct sampled_frame *frame = &sample->frames[i];
         if (!frame->is_paired)
             continue;
-        for (int trial = 0; trial < count; trial++)
+        for (int trial = 0; trial < count; trial++) {
             trials.trials[trial] = probe_trial_of(sample->capture, &batch[trial]->convention, frame->index);
+            trials.trials[trial].jitter_step.x += batch[trial]->nudge.x;
+            trials.trials[trial].jitter_step.y += batch[trial]->nudge.y;
+        }
         struct probe_params params = {
             .first_site = frame->first_site,
             .site_count = frame->survey->site_count,
@@ -90,8 +93,22 @@ static bool run_batch(struct court *court, struct trial *const *batch, int count
 static struct trial *find_trial(const struct court *court, const struct convention *convention)
 {
     struct trial *trial = court->trials;
-    while (trial && !is_same_convention(&trial->convention, convention))
+    while (trial && (trial->nudge.x != 0 || trial->nudge.y != 0 ||
+                     !is_same_convention(&trial->convention, convention)))
         trial = trial->next;
+    return trial;
+}
+
+static struct trial *add_trial(struct court *court, const struct convention *convention)
+{
+    struct trial *trial = NEW(struct trial);
+    *trial = (struct trial){
+        .convention = *convention,
+        .results = memory_zeroed(court->sample->site_count + 1, sizeof(struct probe_result)),
+        .unsteadiness = unsteadiness(court->sample, convention),
+        .next = court->trials,
+    };
+    court->trials = trial;
     return trial;
 }
 
@@ -102,16 +119,8 @@ bool court_try(struct court *court, const struct convention *conventions, int co
     int waiting = 0;
     for (int i = 0; i < count; i++) {
         struct trial *trial = find_trial(court, &conventions[i]);
-        if (!trial) {
-            trial = batch[waiting++] = NEW(struct trial);
-            *trial = (struct trial){
-                .convention = conventions[i],
-                .results = memory_zeroed(court->sample->site_count + 1, sizeof(struct probe_result)),
-                .unsteadiness = unsteadiness(court->sample, &conventions[i]),
-                .next = court->trials,
-            };
-            court->trials = trial;
-        }
+        if (!trial)
+            trial = batch[waiting++] = add_trial(court, &conventions[i]);
         trials[i] = trial;
         if (waiting == PROBE_BATCH || (waiting > 0 && i == count - 1)) {
             if (!run_batch(court, batch, waiting, error))
@@ -127,4 +136,16 @@ const struct trial *court_try_one(struct court *court, const struct convention *
 {
     const struct trial *trial;
     return court_try(court, convention, 1, &trial, error) ? trial : NULL;
+}
+
+bool court_try_nudged(struct court *court, const struct convention *convention, float distance,
+                      const struct trial *trials[COURT_NUDGES], struct error *error)
+{
+    struct trial *batch[COURT_NUDGES];
+    for (int i = 0; i < COURT_NUDGES; i++) {
+        float angle = 2 * (float)M_PI * (float)i / COURT_NUDGES;
+        trials[i] = batch[i] = add_trial(court, convention);
+        batch[i]->nudge = (vec2){distance * cosf(angle), distance * sinf(angle)};
+    }
+    return run_batch(court, batch, COURT_NUDGES, error);
 }

@@ -7,6 +7,7 @@
 
 struct trial {
     struct convention convention;
+    vec2 nudge;                   /* pixels added to every place looked at in the previous frame */
     struct probe_result *results; /* for each of the sample's sites */
     double unsteadiness;          /* pixels by which the frame's typical motion jumps, summed over frames */
     struct trial *next;
@@ -30,6 +31,14 @@ bool court_try(struct court *court, const struct convention *conventions, int co
 /* The same for one; NULL on failure. */
 const struct trial *court_try_one(struct court *court, const struct convention *convention,
                                   struct error *error);
+
+enum {
+    COURT_NUDGES = 8
+};
+
+/* Trials of one convention that look a little to each side of where it leads. */
+bool court_try_nudged(struct court *court, const struct convention *convention, float distance,
+                      const struct trial *trials[COURT_NUDGES], struct error *error);
 
 /* Whether all values are the same, whatever their origins. */
 static inline bool is_same_convention(const struct convention *a, const struct convention *b)

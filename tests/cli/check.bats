@@ -94,6 +94,11 @@ load cases
     says "do not fit the pictures" "--motion-scale 0.33"
 }
 
+@test "vectors with their axes swapped do not pass in silence" {
+    resolved pan-swapped
+    says "do not fit the pictures" "--motion-channels"
+}
+
 @test "what matters and cannot be decided stops a run that has no convention to fall back on" {
     local from=$CASES/clean/noise
     local files=(--log none --color "$from/color.####.exr" --depth "$from/depth.####.exr" --motion "$from/motion.####.exr")

@@ -167,6 +167,7 @@ capture("square-empty", square, edit=scaled("motion", 0))
 capture("pan", pan)
 capture("pan-uv", pan, convention=UV_UP)
 capture("pan-tripled", pan, edit=scaled("motion", 3))
+capture("pan-swapped", pan, edit=lambda buffers, number: buffers.update(motion=buffers["motion"][..., ::-1]))
 capture("pan-coarse", pan, 3, (1920, 24), convention=UV_UP, edit=scaled("motion", 1, 0.5),
         kinds={"motion": "half"})
 capture("pan-late-uv", late_pan, convention=UV_UP)
