@@ -18,10 +18,10 @@ struct ring {
 
 /* One frame in the ring, and what the log says of it. */
 struct ring_frame {
-    int layer;
+    struct depth_step depth_step;
     vec2 jitter;    /* pixel (x, y) holds the sample at (x + 0.5, y + 0.5) + jitter */
     float exposure; /* the factor already in its colour */
-    struct depth_step depth_step;
+    int layer;
 };
 
 uint64_t ring_bytes(struct ring_layout layout);

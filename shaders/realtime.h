@@ -30,7 +30,8 @@ struct realtime_params {
     vec2 jitter;
     vec2 previous_jitter;
     int layer;
-    int previous_layer;   /* -1 where a shot starts */
+    int previous_layer; /* -1 where a shot starts */
+    int previous_motion_layer;
     float exposure_ratio; /* this frame's over the last one's */
     float gamma;
     float depth_tolerance;

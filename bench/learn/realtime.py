@@ -63,7 +63,8 @@ def dilate_and_disocclude(clips: Clips, streams: Streams, pixel: Tensor, near: l
     earlier = clips.depth[quad]
     nearest_earlier, which = earlier.min(-1, keepdim=True)
     expected = depth_one_frame_earlier(each(clips.camera[streams.frame]), pixel + 0.5, nearest)
-    parallax = length(motion - clips.motion[quad.gather(-1, which)[..., 0]])
+    skip_first = each(clips.shot[previous, 0] == previous) * (clips.width * clips.height) * each(streams.continues)
+    parallax = length(motion - clips.motion[quad.gather(-1, which)[..., 0] + skip_first])
     is_other = smoothstep(0.25, 1.0, parallax)
     tolerance = DEPTH_TOLERANCE * (8 - 7 * is_other) + slope
     in_front = earlier * (1 + tolerance[..., None]) < expected[..., None]
@@ -71,9 +72,10 @@ def dilate_and_disocclude(clips: Clips, streams: Streams, pixel: Tensor, near: l
     has_four = quad[..., 3] - quad[..., 0] == clips.width + 1
     hidden = torch.maximum((in_front.all(-1) & has_four).float(), is_other * smoothstep(0.6, 0.9, covered))
 
-    evidence = join(covered, squash(parallax, 0.25), squash(torch.log2(nearest_earlier[..., 0] / expected), 0.1))
-    dilated_by = squash(length(motion - clips.motion[near[MIDDLE]]), 0.25)
-    return Geometry(motion, hidden, torch.cat([evidence * each(streams.continues)[..., None], dilated_by[..., None]], -1))
+    evidence = join(covered, squash(parallax, 0.25), squash(torch.log2(nearest_earlier[..., 0] / expected), 0.1),
+                    squash(length(motion - clips.motion[near[MIDDLE]]), 0.25))
+    continues = each(streams.continues)[..., None]
+    return Geometry(motion * continues, hidden, evidence * continues)
 
 
 def catmull_rom(fraction: Tensor) -> Tensor:

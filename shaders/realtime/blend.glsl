@@ -62,16 +62,19 @@ nvec4[7] describe(Neighbourhood near, Front front, History history, vec4 rectifi
     vec3 change = (near.mean.rgb - history.bilinear.rgb) * inverse_level;
     float hue_change = abs(change.r - change.g) + abs(change.b - change.g);
     float out_of_range = dot(abs(history.colour.rgb - rectified.rgb), vec3(inverse_level));
-    float resampling_blur = 2.0 * dot(history.fraction, 1.0 - history.fraction);
+    // A shot's first vectors point to no frame of it, and engines write anything there.
+    vec3 motion = params.previous_layer < 0 ? vec3(0.0)
+                                            : vec3(2.0 * dot(history.fraction, 1.0 - history.fraction), // resampling blur
+                                                   squash(length(front.motion), 0.5),
+                                                   squash(distance(front.motion, front.own_motion), 0.25));
 
     return nvec4[](
         nvec4(around_stops - before),
         nvec4(new_range - before),
         nvec4(old_range - before),
         nvec4(squash(hue_change, 0.3), squash(out_of_range, 0.3), reactive, display_level(level)),
-        nvec4(2.0 * near.offset, resampling_blur, squash(length(front.motion), 0.5)),
-        nvec4(disocclusion.covered, squash(disocclusion.parallax, 0.25), squash(disocclusion.depth_step, 0.1),
-              squash(distance(front.motion, front.own_motion), 0.25)),
+        nvec4(2.0 * near.offset, motion.xy),
+        nvec4(disocclusion.covered, squash(disocclusion.parallax, 0.25), squash(disocclusion.depth_step, 0.1), motion.z),
         nvec4(0.25 * log2(history.memory.x), history.memory.yzw));
 }
 

@@ -51,7 +51,7 @@ Disocclusion disocclude(ivec2 pixel, Front front)
     // Depths of two frames compare only in one camera's space.
     float expected = depth_one_frame_earlier(params.camera, vec2(pixel) + 0.5, front.depth);
     result.depth_step = has_previous ? log2(nearest_depth / expected) : 0.0;
-    result.parallax = float(has_previous) * distance(front.motion, ring_motion(ivec3(nearest, layer)));
+    result.parallax = float(has_previous) * distance(front.motion, ring_motion(ivec3(nearest, params.previous_motion_layer)));
 
     // Only what moves otherwise can uncover something. What moved alike is most likely the same surface, on
     // its way to or from the camera, or a wire that this frame's samples missed; it must be far nearer, and
