@@ -83,8 +83,8 @@ static bool is_unflagged_cut(const struct fit *fits, int count, int index)
     for (int other = MAX(index - 1, 0); other <= MIN(index + 1, count - 1); other++)
         if (other != index && fits[other].sites >= enough_sites)
             usual = MIN(usual, fit_share(fits[other]));
-    return fits[index].sites >= enough_sites && isfinite(usual) && usual > 0.3 &&
-           fit_share(fits[index]) < 0.35 * usual;
+    return isfinite(usual) && usual > 0.1 && usual * fits[index].sites >= 20 &&
+           fit_share(fits[index]) < 0.25 * usual;
 }
 
 static void note_cuts(struct inspection *inspection, struct capture *capture, const struct fit *fits)

@@ -81,11 +81,11 @@ struct frame_fit probe_fit(const struct survey *survey, const struct probe_resul
     struct frame_fit fit = {0};
     int moving[2] = {0};
     for (int i = 0; i < survey->site_count; i++) {
-        if (isinf(survey->roughness[i]) || survey->sites[i].channel == PROBE_LANDING ||
-            results[i].mismatch == PROBE_OFF_SCREEN)
+        if (isinf(survey->roughness[i]) || survey->sites[i].channel == PROBE_LANDING)
             continue;
-        count_site(&fit.all, results[i].mismatch < match);
-        if (hypotf(results[i].motion.x, results[i].motion.y) < 1)
+        /* Smooth patches are alike by chance, and must match more closely. */
+        count_site(&fit.all, results[i].mismatch < fminf(2 * survey->roughness[i] + 0.02F, match));
+        if (results[i].mismatch == PROBE_OFF_SCREEN || hypotf(results[i].motion.x, results[i].motion.y) < 1)
             continue;
         moving[survey->sites[i].channel]++;
         if (survey->roughness[i] < PROBE_NOISE)
