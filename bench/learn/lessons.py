@@ -9,7 +9,7 @@ from torch.nn import functional
 from learn.clips import Clips
 from learn.common import brightness, join
 from learn.offline import Offline, Patches, Tracker, Tracks, both_windows, place_patches
-from learn.realtime import Realtime, Streams, crop_pixels, each
+from learn.realtime import Realtime, Streams, crop_pixels, each, on_border
 from learn.score import displayed
 
 Prepare = Callable[[Any], Any]
@@ -69,7 +69,7 @@ class RealtimeLesson:
     """Streams run through crops of captures. A step learns from their next few frames."""
 
     UNROLLED, WARM = 8, 8
-    FLICKER, ENERGY = 1.0, 0.06
+    FLICKER, BORDER_FLICKER, ENERGY = 0.9, 6.0, 0.12
 
     def __init__(self, clips: Clips, model: Realtime, batch: int, prepare: Prepare) -> None:
         self.clips, self.model, self.advance = clips, model, prepare(self.advance_streams)
@@ -99,10 +99,13 @@ class RealtimeLesson:
 
     def advance_streams(self, streams: Streams, history: Tensor, memory: Tensor, last_error: Tensor) -> tuple[Tensor, ...]:
         history, memory = self.model(self.clips, streams, history, memory)
-        truth = self.clips.truth_at(each(streams.frame), crop_pixels(history) + each(streams.origin)) * each(streams.tint)
+        pixel = crop_pixels(history) + each(streams.origin)
+        truth = self.clips.truth_at(each(streams.frame), pixel) * each(streams.tint)
         error = displayed(history) - displayed(truth)
-        extra = (self.FLICKER * mean_square(error - last_error) * streams.continues
-                 + self.ENERGY * lost_energy(history, truth))
+        # A border pixel has fewer samples around it, and must make up for that with a longer history.
+        strictness = self.FLICKER + self.BORDER_FLICKER * on_border(self.clips, pixel)[..., None]
+        flicker = mean_square((error - last_error) * strictness.sqrt()) * streams.continues
+        extra = flicker + self.ENERGY * lost_energy(history, truth)
         return history, memory, error, mean_square(error), extra
 
     def learn(self) -> None:

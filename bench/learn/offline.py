@@ -148,6 +148,7 @@ def collect_evidence(clips: Clips, patches: Patches, present: Present, times: Te
     is_own = (torch.arange(times.shape[1], device=times.device) == 0)[:, None].float()
     is_other = (times != 0).float()
     allowed = is_own[..., None] + (is_other * reactive_trust(present.reactive))[..., None] * reactive_trust(reactive)
+    allowed = allowed * ~((path.gaps < -0.1) & (drift > 3))
     return Evidence(colours, sample_stops, bilinear, offsets, frame_features, sample_features,
                     quad.inside * allowed, 1e-9 * is_own[..., None],
                     (is_own + is_other) / (1 + is_other.sum(1, keepdim=True)))

@@ -31,6 +31,7 @@ class Geometry(NamedTuple):
     motion: Tensor
     hidden: Tensor
     features: Tensor
+    behind: Tensor
 
 
 def each(values: Tensor) -> Tensor:
@@ -42,6 +43,10 @@ def crop_pixels(state: Tensor) -> Tensor:
     rows = torch.arange(state.shape[1], device=state.device)
     columns = torch.arange(state.shape[2], device=state.device)
     return join(columns[None, :], rows[:, None])[None]
+
+
+def on_border(clips: Clips, pixel: Tensor) -> Tensor:
+    return ((pixel == 0).any(-1) | (pixel[..., 0] == clips.width - 1) | (pixel[..., 1] == clips.height - 1)).float()
 
 
 def dilate_and_disocclude(clips: Clips, streams: Streams, pixel: Tensor, near: list[Tensor]) -> Geometry:
@@ -71,11 +76,12 @@ def dilate_and_disocclude(clips: Clips, streams: Streams, pixel: Tensor, near: l
     covered = (in_front * bilinear_weights(shift - shift.floor())).sum(-1)
     has_four = quad[..., 3] - quad[..., 0] == clips.width + 1
     hidden = torch.maximum((in_front.all(-1) & has_four).float(), is_other * smoothstep(0.6, 0.9, covered))
+    hidden = torch.maximum(hidden, in_front.any(-1) * (0.5 * parallax - 1).clamp(0, 1))
 
     evidence = join(covered, squash(parallax, 0.25), squash(torch.log2(nearest_earlier[..., 0] / expected), 0.1),
                     squash(length(motion - clips.motion[near[MIDDLE]]), 0.25))
     continues = each(streams.continues)[..., None]
-    return Geometry(motion * continues, hidden, evidence * continues)
+    return Geometry(motion * continues, hidden, evidence * continues, 1 - nearest / own)
 
 
 def catmull_rom(fraction: Tensor) -> Tensor:
@@ -116,7 +122,7 @@ def quadratic_spline(offset: Tensor) -> Tensor:
 class Realtime(nn.Module):
     def __init__(self, hidden: tuple[int, ...] = (24, 16)) -> None:
         super().__init__()
-        self.network = Network(28, *hidden, 11, quiet=True)
+        self.network = Network(30, *hidden, 11, quiet=True)
 
     def forward(self, clips: Clips, streams: Streams, history: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
         """Return the next history and memory."""
@@ -155,7 +161,8 @@ class Realtime(nn.Module):
             join(squash(hue_change, 0.3), squash((old - rectified).abs().sum(-1) / level, 0.3), reactive,
                  display_level(level * each(streams.level_error)), 2 * offset[..., 0], 2 * offset[..., 1],
                  2 * (fraction * (1 - fraction)).sum(-1), squash(length(geometry.motion), 0.5)),
-            geometry.features, 0.25 * torch.log2(variance)[..., None], remembered[..., 1:] * exists], -1))
+            geometry.features, 0.25 * torch.log2(variance)[..., None], remembered[..., 1:] * exists,
+            join(on_border(clips, pixel), geometry.behind)], -1))
 
         weights = (bilinear_weights(offset) + 0.01) * torch.exp2(choices[..., :4].clamp(-20, 20))
         mean_weight = torch.exp2((choices[..., 6:7] - 2).clamp(-20, 20))

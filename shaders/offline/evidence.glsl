@@ -84,15 +84,20 @@ nvec4[4] describe_frame(int time, Track track, Sighting seen, Present present, i
         nvec4(seen.contrast, present.contrast, squash(taxicab(track.motion), 1.0), display_level(present.level)));
 }
 
+// Pixels by which a sample's own motion would miss the track, over the frames between.
+float drift(int index, int time, Track track)
+{
+    return taxicab(track.quad.motions[index] - track.motion) * abs(float(time));
+}
+
 // `residual` is the sample's brightness against what the pass expected there.
 nvec4[2] describe_sample(int index, int time, Track track, Sighting seen, Present present, float residual)
 {
     vec2 offset = offset_of(track.quad, index) * sqrt(params.scale);
-    float drift = taxicab(track.quad.motions[index] - track.motion) * abs(float(time));
     return nvec4[](
         nvec4(dot(offset, offset), max(abs(offset.x), abs(offset.y)),
               seen.brightness_stops[index] - present.brightness_stops, clamp(8.0 * track.quad.gaps[index], -1.0, 1.0)),
-        nvec4(saturate(0.6 * drift), residual, offset));
+        nvec4(saturate(0.6 * drift(index, time, track)), residual, offset));
 }
 
 // A sample's weight, within limits that no network can lift.
@@ -102,5 +107,7 @@ float trust(float logit, int index, int time, Track track, Sighting seen, Presen
     float weight = exp2(min(logit - 2.0, 2.0)) * track.quad.inside[index];
     if (time == 0)
         return weight + 1e-9;
-    return weight * reactive_trust(present.reactive) * reactive_trust(seen.reactive[index]);
+    // Something that only passed in front would leave a trail.
+    bool is_passer_by = track.quad.gaps[index] < -0.1 && drift(index, time, track) > 3.0;
+    return is_passer_by ? 0.0 : weight * reactive_trust(present.reactive) * reactive_trust(seen.reactive[index]);
 }

@@ -43,7 +43,7 @@ Blend blend_fixed(Neighbourhood near, Front front, History history, vec4 rectifi
 }
 
 // bench/learn/realtime.py trains on these same features, in this order.
-nvec4[7] describe(Neighbourhood near, Front front, History history, vec4 rectified, Disocclusion disocclusion,
+nvec4[8] describe(Neighbourhood near, Front front, History history, vec4 rectified, Disocclusion disocclusion,
                   float reactive)
 {
     float level = 0.5 * (brightness(near.mean.rgb) + brightness(history.bilinear.rgb)) + DARKEST;
@@ -75,7 +75,8 @@ nvec4[7] describe(Neighbourhood near, Front front, History history, vec4 rectifi
         nvec4(squash(hue_change, 0.3), squash(out_of_range, 0.3), reactive, display_level(level)),
         nvec4(2.0 * near.offset, motion.xy),
         nvec4(disocclusion.covered, squash(disocclusion.parallax, 0.25), squash(disocclusion.depth_step, 0.1), motion.z),
-        nvec4(0.25 * log2(history.memory.x), history.memory.yzw));
+        nvec4(0.25 * log2(history.memory.x), history.memory.yzw),
+        nvec4(near.is_on_border, 1.0 - front.depth / front.own_depth, 0.0, 0.0));
 }
 
 Blend blend_learned(Neighbourhood near, Front front, History history, vec4 rectified, Disocclusion disocclusion,

@@ -63,5 +63,7 @@ Disocclusion disocclude(ivec2 pixel, Front front)
     result.covered = float(has_previous) * dot(vec4(in_front), bilinear_weights(fract(shift)));
     bool has_four = all(equal(inside(corner) + 1, inside(corner + 1))); // on the border, a wire could fill the rest
     result.by_depth = all(in_front) && has_four && has_previous ? 1.0 : is_other * smoothstep(0.6, 0.9, result.covered);
+    // Beside a silhouette the history holds a share of both surfaces. Left behind by a fast one, it is a trail.
+    result.by_depth = max(result.by_depth, any(in_front) ? saturate(0.5 * result.parallax - 1.0) : 0.0);
     return result;
 }

@@ -11,6 +11,7 @@ const int AROUND_CENTRE[4] = int[](4, 5, 7, 8);
 struct Neighbourhood {
     vec4 samples[9];
     vec2 offset;
+    bool is_on_border; // so that some of the samples are repeats
     vec4 lowest, highest;
     vec4 mean; // weighted so that its centre of mass is the pixel's centre, whatever the jitter
 };
@@ -33,6 +34,7 @@ vec3 quadratic_spline(float offset)
 Neighbourhood read_neighbourhood(ivec2 pixel)
 {
     Neighbourhood near;
+    near.is_on_border = any(equal(pixel.xyxy, ivec4(0, 0, params.size - 1)));
     near.offset = min(abs(params.jitter), 0.75);
     vec3 across = quadratic_spline(near.offset.x);
     vec3 down = quadratic_spline(near.offset.y);
