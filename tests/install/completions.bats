@@ -37,7 +37,7 @@ resolve --settings my|[resolve][--settings][my settings.json]
 resolve -o a -o zeb|[resolve][-o][a][-o][zebra.json]
 resolve --sharpen zeb|[resolve][--sharpen][zeb]
 resolve zeb|[resolve][zebra.json]
-diff --max-fli|[diff][--max-flip]
+diff --jun|[diff][--junit]
 synth ${scene%?}|[synth][$scene]
 END
     mapfile -t typed < <(cut -d '|' -f 1 cases)
