@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
 """Train a resolver's networks on captures from `taa synth`, and write them to shaders/weights."""
+
 import argparse
 import multiprocessing
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -18,14 +20,16 @@ from learn.realtime import Realtime
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
+    )
     parser.add_argument("mode", choices=["realtime", "offline"])
     parser.add_argument("--output", type=Path, help="the GLSL file; by default the mode's in shaders/weights")
     parser.add_argument("--start", type=Path, help="weights to start from, in place of random ones")
     parser.add_argument("--taa", type=Path, default=Path("build/taa"))
     parser.add_argument("--cache", type=Path, default=Path("build/corpus"), help="keeps the captures")
     parser.add_argument("--captures", type=int, default=200)
-    parser.add_argument("--patterns", type=int, default=48, help="flat test patterns to add to them")
+    parser.add_argument("--patterns", type=int, default=80, help="flat test patterns to add to them")
     parser.add_argument("--size", type=int, nargs=2, default=[384, 216])
     parser.add_argument("--frames", type=int, default=32)
     parser.add_argument("--samples", type=int, default=128, help="of each pixel of truth")
@@ -35,6 +39,11 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--window", type=int, default=8, help="offline: frames on each side")
     parser.add_argument("--hidden", type=int, nargs="+", default=[24, 16], help="realtime: layer widths")
     return parser.parse_args()
+
+
+def compiled(code: Any) -> Any:
+    """Debian's PyTorch, which runs on the CPU only, is too old to have this."""
+    return getattr(torch, "compile")(code, dynamic=False)
 
 
 def as_graph(step: Callable[[], None]) -> Callable[[], None]:
@@ -55,8 +64,10 @@ def main() -> None:
     options = parse_options()
     output = options.output or Path(f"shaders/weights/{options.mode}.glsl")
     began = time.monotonic()
-    recipes = corpus.recipes(options.taa, options.captures, tuple(options.size), options.frames, options.samples,
-                             options.cache)
+    width, height = options.size
+    recipes = corpus.recipes(
+        options.taa, options.captures, (width, height), options.frames, options.samples, options.cache
+    )
     if options.mode == "realtime":
         recipes = [recipe for recipe in recipes if recipe.scale == 1]
     # The captures render while PyTorch compiles.
@@ -66,9 +77,10 @@ def main() -> None:
     torch.manual_seed(0)
     torch.set_num_threads(2)
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    width, height = options.size
-    clips = Clips([1.0] * options.patterns + [recipe.scale for recipe in recipes], options.frames, width, height, device)
-    prepare = (lambda code: torch.compile(code, dynamic=False)) if device == "cuda" else (lambda code: code)
+    clips = Clips(
+        [1.0] * options.patterns + [recipe.scale for recipe in recipes], options.frames, width, height, device
+    )
+    prepare = compiled if device == "cuda" else lambda code: code
     lesson: RealtimeLesson | OfflineLesson
     if options.mode == "realtime":
         lesson = RealtimeLesson(clips, Realtime(tuple(options.hidden)).to(device), options.batch, prepare)
@@ -102,7 +114,10 @@ def main() -> None:
         optimiser.refresh_bases()
         if progress * 8 > reports:
             reports += 1
-            print(f"{output.name}: {progress:.0%}, {steps} steps, {lesson.grades.mean_psnr():.2f} dB", flush=True)
+            print(
+                f"{output.name}: {progress:.0%}, {steps} steps, {lesson.grades.mean_psnr():.2f} dB",
+                flush=True,
+            )
             layers.save(lesson.model, options.mode, output)
     print(f"{output.name}: done, {steps} steps, {lesson.grades.mean_psnr():.2f} dB", flush=True)
     layers.save(lesson.model, options.mode, output)

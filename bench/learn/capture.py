@@ -1,4 +1,5 @@
 """Turns a native capture with truth into the arrays that training holds."""
+
 import json
 from pathlib import Path
 from typing import Any
@@ -16,9 +17,13 @@ def depth_step(frame: dict[str, Any], previous: dict[str, Any], width: int, heig
     view, earlier_view = (np.reshape(entry["view"], (4, 4)) for entry in (frame, previous))
     lens = np.reshape(frame["projection"], (4, 4))
     row = -(earlier_view @ np.linalg.inv(view))[2]
-    ray = np.array([[2 / width / lens[0, 0], 0, (lens[0, 2] - 1) / lens[0, 0]],
-                    [0, -2 / height / lens[1, 1], (lens[1, 2] + 1) / lens[1, 1]],
-                    [0, 0, -1]])
+    ray = np.array(
+        [
+            [2 / width / lens[0, 0], 0, (lens[0, 2] - 1) / lens[0, 0]],
+            [0, -2 / height / lens[1, 1], (lens[1, 2] + 1) / lens[1, 1]],
+            [0, 0, -1],
+        ]
+    )
     return [*(row[:3] @ ray), row[3]]
 
 
@@ -38,13 +43,19 @@ def read(folder: Path) -> Arrays:
     for first in starts[:-1]:  # as ingest does, which has no earlier camera to move the sky by
         motion[first, depth[first] == 1e10] = 0
     return {
-        "colour": np.concatenate([buffer("color", "RGB"), np.round(reactive * 255) / 255], -1).astype(np.float16),
+        "colour": np.concatenate([buffer("color", "RGB"), np.round(reactive * 255) / 255], -1).astype(
+            np.float16
+        ),
         "depth": depth,
         "motion": motion,
         "truth": buffer("truth", "RGB").astype(np.float16),
         "jitter": np.array([frame["jitter"] for frame in frames], np.float32),
         "exposure": np.array([frame.get("exposure", 1) for frame in frames], np.float32),
-        "camera": np.array([depth_step(frame, frames[max(i - 1, 0)], width, height)
-                            for i, frame in enumerate(frames)], np.float32),
-        "shot": np.array([(first, end - 1) for first, end in zip(starts, starts[1:]) for _ in range(first, end)]),
+        "camera": np.array(
+            [depth_step(frame, frames[max(i - 1, 0)], width, height) for i, frame in enumerate(frames)],
+            np.float32,
+        ),
+        "shot": np.array(
+            [(first, end - 1) for first, end in zip(starts, starts[1:]) for _ in range(first, end)]
+        ),
     }

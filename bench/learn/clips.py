@@ -1,4 +1,5 @@
 """Many captures of one size, held on the device. A frame's number counts through all of them."""
+
 from typing import Any
 
 import torch
@@ -34,9 +35,11 @@ class Clips:
         starts.update({name: first * self.width * self.height for name in ("colour", "depth", "motion")})
         for name, array in arrays.items():
             target = getattr(self, name)
-            values = torch.as_tensor(array + first if name == "shot" else array).reshape(-1, *target.shape[1:])
+            values = torch.as_tensor(array + first if name == "shot" else array).reshape(
+                -1, *target.shape[1:]
+            )
             start = starts.get(name, first)
-            target[start:start + len(values)] = values
+            target[start : start + len(values)] = values
 
     def address(self, frame: Tensor, texel: Tensor) -> Tensor:
         """Where a texel, clamped to the picture, lies in the colour, depth and motion arrays."""

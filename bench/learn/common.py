@@ -1,4 +1,5 @@
 """Tensor versions of shaders/lib/network.glsl and mixing.glsl. Channels are the last axis."""
+
 import torch
 from torch import Tensor
 
@@ -27,7 +28,7 @@ def sigmoid(logit: Tensor) -> Tensor:
 
 
 def reactive_trust(reactive: Tensor) -> Tensor:
-    return 1 - reactive ** 4
+    return 1 - reactive**4
 
 
 def length(vector: Tensor) -> Tensor:

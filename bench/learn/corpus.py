@@ -1,4 +1,5 @@
 """The captures that the networks learn from: seeds of `taa synth`, cached as arrays."""
+
 import fcntl
 import random
 import subprocess
@@ -29,7 +30,9 @@ def scenes(taa: Path) -> list[str]:
     return subprocess.run([taa, "synth", "--list"], check=True, capture_output=True, text=True).stdout.split()
 
 
-def recipes(taa: Path, count: int, size: tuple[int, int], frames: int, samples: int, cache: Path) -> list[Recipe]:
+def recipes(
+    taa: Path, count: int, size: tuple[int, int], frames: int, samples: int, cache: Path
+) -> list[Recipe]:
     """The last fifth have their truth at a larger size, for --scale."""
     names = scenes(taa)
     result = []
@@ -53,10 +56,16 @@ def render_once(recipe: Recipe) -> None:
 def render(recipe: Recipe) -> None:
     choice = random.Random(recipe.seed)
     with tempfile.TemporaryDirectory(dir=recipe.path.parent) as folder:
-        options = {"size": "{}x{}".format(*recipe.size), "frames": recipe.frames, "seed": recipe.seed,
-                   "jitter-phases": choice.choice([8, 8, 16, 16, 16, 32, 64]), "truth-scale": recipe.scale,
-                   "truth-samples": 8 * max(round(recipe.samples / recipe.scale ** 2 / 8), 1),
-                   "exr-compression": "none", "threads": 2}
+        options = {
+            "size": "{}x{}".format(*recipe.size),
+            "frames": recipe.frames,
+            "seed": recipe.seed,
+            "jitter-phases": choice.choice([8, 8, 16, 16, 16, 32, 64]),
+            "truth-scale": recipe.scale,
+            "truth-samples": 8 * max(round(recipe.samples / recipe.scale**2 / 8), 1),
+            "exr-compression": "none",
+            "threads": 2,
+        }
         flags = [f"--{name}={value}" for name, value in options.items()] + ["--no-normal", "--no-overlay"]
         subprocess.run([recipe.taa, "synth", recipe.scene, "-o", folder, "--quiet", *flags], check=True)
         arrays = capture.read(Path(folder))

@@ -1,4 +1,5 @@
 """Reads the scanline EXR files that taa writes, uncompressed or ZIP, with numpy alone."""
+
 import struct
 import zlib
 from pathlib import Path
@@ -29,8 +30,8 @@ def read(path: Path, names: str) -> NDArray[np.float32]:
     while data[at]:
         name, at = text_at(data, at)
         at = text_at(data, at)[1]
-        size, = struct.unpack_from("<i", data, at)
-        attributes[name] = data[at + 4:at + 4 + size]
+        (size,) = struct.unpack_from("<i", data, at)
+        attributes[name] = data[at + 4 : at + 4 + size]
         at += 4 + size
     left, top, right, bottom = struct.unpack("<4i", attributes["dataWindow"])
     width, height = right - left + 1, bottom - top + 1
@@ -47,7 +48,7 @@ def read(path: Path, names: str) -> NDArray[np.float32]:
     chunks = []
     for offset in struct.unpack_from(f"<{-(-height // rows)}Q", data, at + 1):
         y, size = struct.unpack_from("<2i", data, offset)
-        chunk = data[offset + 8:offset + 8 + size]
+        chunk = data[offset + 8 : offset + 8 + size]
         chunks.append(chunk if size == min(rows, bottom + 1 - y) * row.itemsize else inflate(chunk))
     picture = np.frombuffer(b"".join(chunks), row)
     return np.stack([picture[name] for name in names], -1).astype(np.float32)

@@ -1,4 +1,5 @@
 """Small dense networks, and the GLSL files in shaders/weights that store them."""
+
 import re
 from pathlib import Path
 
@@ -23,9 +24,10 @@ class Network(nn.Module):
         super().__init__()
         self.seeded = seeded
         self.layers = nn.ModuleList(
-            nn.Linear(sizes[i], sizes[i + 1], bias=not (seeded and i == 0)) for i in range(len(sizes) - 1))
+            nn.Linear(sizes[i], sizes[i + 1], bias=not (seeded and i == 0)) for i in range(len(sizes) - 1)
+        )
         for layer in self.layers:
-            nn.init.normal_(layer.weight, std=layer.in_features ** -0.5)
+            nn.init.normal_(layer.weight, std=layer.in_features**-0.5)
         if quiet:
             self.layers[-1].weight.data *= 0.05
             self.layers[-1].bias.data.zero_()
@@ -37,7 +39,9 @@ class Network(nn.Module):
             more_in = padded(layer.in_features) - layer.in_features
             more_out = padded(layer.out_features) - layer.out_features
             weight = functional.pad(layer.weight, (0, more_in, 0, more_out)).to(dtype)
-            values = functional.linear(functional.pad(values, (0, more_in)), weight)[..., :layer.out_features]
+            values = functional.linear(functional.pad(values, (0, more_in)), weight)[
+                ..., : layer.out_features
+            ]
             values = values.float() + (seed if layer.bias is None else layer.bias)
         return values
 
@@ -65,10 +69,12 @@ def network_glsl(name: str, network: Network) -> list[str]:
         for row in range(vectors(layer.out_features)):
             rows = slice(4 * row, 4 * row + 4)
             start = f"seed[{row}]" if layer.bias is None else literal(layer.bias[rows])
-            terms = [f"{source}[{column // 4}].{'xyzw'[column % 4]}*{literal(layer.weight[rows, column])}"
-                     for column in range(layer.in_features)]
+            terms = [
+                f"{source}[{column // 4}].{'xyzw'[column % 4]}*{literal(layer.weight[rows, column])}"
+                for column in range(layer.in_features)
+            ]
             lines.append(f"    {target}[{row}] = {start}")
-            lines += ["        + " + " + ".join(terms[i:i + 4]) for i in range(0, len(terms), 4)]
+            lines += ["        + " + " + ".join(terms[i : i + 4]) for i in range(0, len(terms), 4)]
             lines[-1] += ";"
         if index + 1 < last:
             lines.append(f"    RELU({target});")
@@ -77,8 +83,12 @@ def network_glsl(name: str, network: Network) -> list[str]:
 
 def save(model: nn.Module, prefix: str, path: Path) -> None:
     """Write each of the model's networks as a GLSL function."""
-    lines = ["// Learned weights, written by `make weights` (bench/train.py). Do not edit.", "#define W nvec4"]
+    lines = [
+        "// Learned weights, written by `make weights` (bench/train.py). Do not edit.",
+        "#define W nvec4",
+    ]
     for name, network in model.named_children():
+        assert isinstance(network, Network)
         lines += network_glsl(f"{prefix}_{name}", network)
     path.write_text("\n".join([*lines, "", "#undef W", ""]))
 
@@ -88,14 +98,14 @@ def load(model: nn.Module, path: Path) -> None:
     literals = iter(re.findall(r"W\(([^)]*)\)", path.read_text()))
 
     def fill(target: Tensor) -> None:
-        target.copy_(torch.tensor([float(number) for number in next(literals).split(",")][:len(target)]))
+        target.copy_(torch.tensor([float(number) for number in next(literals).split(",")][: len(target)]))
 
     with torch.no_grad():
         for layer in (module for module in model.modules() if isinstance(module, nn.Linear)):
             for row in range(0, layer.out_features, 4):
                 if layer.bias is not None:
-                    fill(layer.bias[row:row + 4])
+                    fill(layer.bias[row : row + 4])
                 for column in range(layer.in_features):
-                    fill(layer.weight[row:row + 4, column])
+                    fill(layer.weight[row : row + 4, column])
     if next(literals, None) is not None:
         raise ValueError(f"{path} holds a larger network than this model")

@@ -1,4 +1,5 @@
 """What each network is shown, and how its result is judged. Nothing here waits for the device."""
+
 from collections.abc import Callable
 from typing import Any
 
@@ -44,21 +45,28 @@ def chance(count: int, probability: float, device: torch.device) -> Tensor:
 
 
 def somewhere(count: int, overshoot: float, device: torch.device) -> Tensor:
-    """Places from 0 to 1. Those that overshoot end against the picture's border, which has its own troubles."""
+    """Places from 0 to 1. Those that overshoot end at the picture's border, which is harder."""
     return ((1 + 2 * overshoot) * torch.rand(count, 2, device=device) - overshoot).clamp(0, 1)
 
 
 def vary(count: int, device: torch.device) -> tuple[Tensor, Tensor, Tensor]:
     """Tint, mask strength and level error: captures come at any exposure, and many have no mask."""
-    tint = torch.exp2(0.8 * torch.randn(count, 1, device=device) + 0.25 * torch.randn(count, 3, device=device))
+    tint = torch.exp2(
+        0.8 * torch.randn(count, 1, device=device) + 0.25 * torch.randn(count, 3, device=device)
+    )
     level_error = torch.exp2(6 * torch.randn(count, device=device) * chance(count, 0.1, device))
     return tint, chance(count, 0.7, device).float(), level_error
 
 
 def lost_energy(result: Tensor, truth: Tensor) -> Tensor:
-    """Compares light in linear terms over small areas, since a tone-mapped error alone would dim highlights."""
-    ours, true = (functional.avg_pool2d(brightness(picture)[:, None], 8) + 0.1 for picture in (result, truth))
-    return functional.smooth_l1_loss(ours.log(), true.log(), reduction="none", beta=0.2).mean((1, 2, 3))
+    """Compares linear light over small areas: a tone-mapped error alone would dim highlights."""
+    ours, true = (
+        functional.avg_pool2d(functional.avg_pool2d(brightness(picture)[:, None], 8, 1), 8, 4)
+        for picture in (result, truth)
+    )
+    # Against the brightest area near by, so that light which is only a little misplaced costs nothing.
+    error = (ours - true) / (functional.max_pool2d(true, 3, 1, 1) + 0.1)
+    return torch.log1p(20 * error * error).mean((1, 2, 3))
 
 
 def mean_square(error: Tensor) -> Tensor:
@@ -69,7 +77,7 @@ class RealtimeLesson:
     """Streams run through crops of captures. A step learns from their next few frames."""
 
     UNROLLED, WARM = 8, 8
-    FLICKER, BORDER_FLICKER, ENERGY = 0.9, 6.0, 0.12
+    FLICKER, BORDER_FLICKER, ENERGY = 0.9, 6.0, 0.025
 
     def __init__(self, clips: Clips, model: Realtime, batch: int, prepare: Prepare) -> None:
         self.clips, self.model, self.advance = clips, model, prepare(self.advance_streams)
@@ -82,8 +90,10 @@ class RealtimeLesson:
 
     def fresh_streams(self) -> Streams:
         clips, (count, height, width, _), device = self.clips, self.state[0].shape, self.age.device
-        frame = (torch.randint(self.usable, (count,), device=device) * clips.frames
-                 + (torch.rand(count, device=device) ** 3 * clips.frames / 2).long())
+        frame = (
+            torch.randint(self.usable, (count,), device=device) * clips.frames
+            + (torch.rand(count, device=device) ** 3 * clips.frames / 2).long()
+        )
         place = somewhere(count, 0.25, device)
         origin = join(place[:, 0] * (clips.width - width), place[:, 1] * (clips.height - height)).long()
         return Streams(frame, origin, chance(count, 0, device), *vary(count, device))
@@ -92,12 +102,15 @@ class RealtimeLesson:
         frame = self.streams.frame + 1
         ended = frame % self.clips.frames == 0
         continues = self.clips.shot[self.streams.frame, 1] >= frame
-        for kept, going_on, fresh in zip(self.streams, self.streams._replace(frame=frame, continues=continues),
-                                         self.fresh_streams()):
+        for kept, going_on, fresh in zip(
+            self.streams, self.streams._replace(frame=frame, continues=continues), self.fresh_streams()
+        ):
             kept.copy_(torch.where(ended if kept.dim() == 1 else ended[:, None], fresh, going_on))
         self.age.copy_((self.age + 1) * self.streams.continues)
 
-    def advance_streams(self, streams: Streams, history: Tensor, memory: Tensor, last_error: Tensor) -> tuple[Tensor, ...]:
+    def advance_streams(
+        self, streams: Streams, history: Tensor, memory: Tensor, last_error: Tensor
+    ) -> tuple[Tensor, ...]:
         history, memory = self.model(self.clips, streams, history, memory)
         pixel = crop_pixels(history) + each(streams.origin)
         truth = self.clips.truth_at(each(streams.frame), pixel) * each(streams.tint)
@@ -128,7 +141,7 @@ class OfflineLesson:
     """Pairs of patches at one place in consecutive frames, so that flicker counts too."""
 
     SIDE, MARGIN = 28, 2
-    FLICKER, ENERGY, EARLIER_PASSES = 0.3, 0.008, 0.03
+    FLICKER, ENERGY, EARLIER_PASSES = 0.3, 0.001, 0.03
 
     def __init__(self, clips: Clips, model: Offline, batch: int, prepare: Prepare, window: int) -> None:
         self.clips, self.model, self.pairs, self.window = clips, model, batch // 2, window
@@ -142,8 +155,9 @@ class OfflineLesson:
         def both(values: Tensor) -> Tensor:
             return torch.cat([values, values])[:, None, None]
 
-        first = (torch.randint(clips.count, (count,), device=device) * clips.frames
-                 + torch.randint(clips.frames - 1, (count,), device=device))
+        first = torch.randint(clips.count, (count,), device=device) * clips.frames + torch.randint(
+            clips.frames - 1, (count,), device=device
+        )
         centre = torch.cat([first, first + 1])[:, None, None]
         room = clips.truth_size[first] - self.SIDE + 2 * self.MARGIN
         origin = (somewhere(count, 0.08, device) * room).long() - self.MARGIN
@@ -155,14 +169,18 @@ class OfflineLesson:
 
     def judge_patches(self, patches: Patches, tracks: Tracks) -> tuple[Tensor, Tensor]:
         def inner(pixels: Tensor) -> Tensor:
-            return pixels.reshape(-1, self.SIDE, self.SIDE, 3)[:, self.MARGIN:-self.MARGIN, self.MARGIN:-self.MARGIN]
+            return pixels.reshape(-1, self.SIDE, self.SIDE, 3)[
+                :, self.MARGIN : -self.MARGIN, self.MARGIN : -self.MARGIN
+            ]
 
         results = [inner(result) for result in self.model(self.clips, patches, tracks)]
         truth = inner(self.clips.truth_at(patches.centre, patches.pixel) * patches.tint)
         survey, estimate, final = (displayed(result) - displayed(truth) for result in results)
-        extra = (self.FLICKER * mean_square(final - final.roll(self.pairs, 0))
-                 + self.ENERGY * lost_energy(results[-1], truth)
-                 + self.EARLIER_PASSES * (mean_square(survey) + mean_square(estimate)))
+        extra = (
+            self.FLICKER * mean_square(final - final.roll(self.pairs, 0))
+            + self.ENERGY * lost_energy(results[-1], truth)
+            + self.EARLIER_PASSES * (mean_square(survey) + mean_square(estimate))
+        )
         return mean_square(final), extra
 
     def learn(self) -> None:

@@ -2,6 +2,7 @@
 
 Tensors are patch x visit x pixel, then whatever else; those that hold for a whole window have one visit.
 """
+
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -10,8 +11,19 @@ from torch import Tensor, nn
 
 from learn import track
 from learn.clips import Clips
-from learn.common import (DARKEST, bilinear_weights, brightness, confine, display_level, grid, join,
-                          reactive_trust, sigmoid, squash, stops)
+from learn.common import (
+    DARKEST,
+    bilinear_weights,
+    brightness,
+    confine,
+    display_level,
+    grid,
+    join,
+    reactive_trust,
+    sigmoid,
+    squash,
+    stops,
+)
 from learn.layers import Network
 from learn.track import Surface, Track, taxicab
 
@@ -55,7 +67,9 @@ def window_times(clips: Clips, centre: Tensor, window: Tensor, widest: int) -> T
     after = torch.minimum(shot[..., 1] - centre, 2 * window)
     before = torch.minimum(centre - shot[..., 0], torch.maximum(window, 2 * window - after))
     index = torch.arange(2 * widest + 1, device=centre.device)[:, None]
-    return torch.where(index <= before, -index, index - before) * (index <= torch.minimum(before + after, 2 * window))
+    return torch.where(index <= before, -index, index - before) * (
+        index <= torch.minimum(before + after, 2 * window)
+    )
 
 
 def both_windows(clips: Clips, centre: Tensor, window: Tensor, widest: int) -> tuple[Tensor, Tensor]:
@@ -64,7 +78,9 @@ def both_windows(clips: Clips, centre: Tensor, window: Tensor, widest: int) -> t
     return window_times(clips, centre, window, widest), window_times(clips, centre, halved, (widest + 1) // 2)
 
 
-def place_patches(clips: Clips, centre: Tensor, origin: Tensor, width: int, height: int) -> tuple[Tensor, Tensor]:
+def place_patches(
+    clips: Clips, centre: Tensor, origin: Tensor, width: int, height: int
+) -> tuple[Tensor, Tensor]:
     """Return `pixel` and `neighbours`."""
     index = torch.arange(width * height, device=centre.device)
     local = torch.stack([index % width, torch.div(index, width, rounding_mode="floor")], -1)
@@ -91,7 +107,9 @@ class Tracker:
         self.visit_centre, self.visit = prepare(track.visit_centre), prepare(track.visit)
         self.front_surface = prepare(track.front_surface)
 
-    def follow(self, clips: Clips, patches: Patches, times: Tensor, surface: Surface) -> tuple[Surface, Track]:
+    def follow(
+        self, clips: Clips, patches: Patches, times: Tensor, surface: Surface
+    ) -> tuple[Surface, Track]:
         origin = position_of(clips, patches)
         start, first = self.visit_centre(clips, patches.centre, origin, surface)
         visits = [Track(*(part.clone() for part in first))]
@@ -109,20 +127,32 @@ class Tracker:
 def read_present(clips: Clips, patches: Patches) -> Present:
     on_grid = position_of(clips, patches) - 0.5 - clips.jitter[patches.centre]
     nearest = (on_grid + 0.5).floor()
-    texels = clips.colour[clips.address(patches.centre[..., None], nearest.long()[..., None, :] + grid(3, nearest) - 1)].float()
+    texels = clips.colour[
+        clips.address(patches.centre[..., None], nearest.long()[..., None, :] + grid(3, nearest) - 1)
+    ].float()
     around = brightness(texels[..., :3] * patches.tint[..., None, :])
     level = around.mean(-1) + DARKEST
-    return Present(on_grid - nearest, stops(around, level[..., None]), level,
-                   display_level(level * patches.level_error), texels[..., 4, 3] * patches.mask_strength)
+    return Present(
+        on_grid - nearest,
+        stops(around, level[..., None]),
+        level,
+        display_level(level * patches.level_error),
+        texels[..., 4, 3] * patches.mask_strength,
+    )
 
 
-def collect_evidence(clips: Clips, patches: Patches, present: Present, times: Tensor, path: Track) -> Evidence:
+def collect_evidence(
+    clips: Clips, patches: Patches, present: Present, times: Tensor, path: Track
+) -> Evidence:
     level = present.level[..., None]
     frame, age = patches.centre + times, times.abs().float()
     quad = track.quad_of(clips, frame, path)
     texels = clips.colour[quad.address].float()
     gain = patches.tint * (clips.exposure[patches.centre] / clips.exposure[frame])[..., None]
-    colours, reactive = texels[..., :3] * gain[..., None, :], texels[..., 3] * patches.mask_strength[..., None]
+    colours, reactive = (
+        texels[..., :3] * gain[..., None, :],
+        texels[..., 3] * patches.mask_strength[..., None],
+    )
     shares = bilinear_weights(quad.fraction)
     bilinear = (colours * shares[..., None]).sum(-2)
     sample_stops = stops(brightness(colours), level)
@@ -133,25 +163,52 @@ def collect_evidence(clips: Clips, patches: Patches, present: Present, times: Te
     decay = 0.4 * 0.6 ** (age - earlier.abs()).clamp(min=0) * ((times * earlier > 0) & (earlier.abs() <= age))
     trend = decay @ change.mean(-1)
     frame_features = join(
-        times.sign().float(), 1 / (1 + age), (0.1 * age).clamp(max=1.6), (0.25 * path.lost).clamp(max=1),
-        path.coverage, squash(path.surprise, 0.3), (reactive * shares).sum(-1), present.reactive,
-        *change.unbind(-1), 2 * trend,
-        contrast, contrast[:, :1], squash(taxicab(path.motion), 1.0), present.display_level)
+        times.sign().float(),
+        1 / (1 + age),
+        (0.1 * age).clamp(max=1.6),
+        (0.25 * path.lost).clamp(max=1),
+        path.coverage,
+        squash(path.surprise, 0.3),
+        (reactive * shares).sum(-1),
+        present.reactive,
+        *change.unbind(-1),
+        2 * trend,
+        contrast,
+        contrast[:, :1],
+        squash(taxicab(path.motion), 1.0),
+        present.display_level,
+    )
 
     offsets = track.offsets(quad)
     scaled = offsets * clips.scale[patches.centre].sqrt()[..., None, None]
     drift = taxicab(clips.motion[quad.address] - path.motion[..., None, :]) * age[..., None]
-    sample_features = ((scaled * scaled).sum(-1), scaled.abs().amax(-1),
-                       sample_stops - stops(brightness(bilinear[:, :1]), present.level)[..., None],
-                       (8 * path.gaps).clamp(-1, 1), (0.6 * drift).clamp(max=1), scaled[..., 0], scaled[..., 1])
+    sample_features = (
+        (scaled * scaled).sum(-1),
+        scaled.abs().amax(-1),
+        sample_stops - stops(brightness(bilinear[:, :1]), present.level)[..., None],
+        (8 * path.gaps).clamp(-1, 1),
+        (0.6 * drift).clamp(max=1),
+        scaled[..., 0],
+        scaled[..., 1],
+    )
 
     is_own = (torch.arange(times.shape[1], device=times.device) == 0)[:, None].float()
     is_other = (times != 0).float()
-    allowed = is_own[..., None] + (is_other * reactive_trust(present.reactive))[..., None] * reactive_trust(reactive)
+    allowed = is_own[..., None] + (is_other * reactive_trust(present.reactive))[..., None] * reactive_trust(
+        reactive
+    )
     allowed = allowed * ~((path.gaps < -0.1) & (drift > 3))
-    return Evidence(colours, sample_stops, bilinear, offsets, frame_features, sample_features,
-                    quad.inside * allowed, 1e-9 * is_own[..., None],
-                    (is_own + is_other) / (1 + is_other.sum(1, keepdim=True)))
+    return Evidence(
+        colours,
+        sample_stops,
+        bilinear,
+        offsets,
+        frame_features,
+        sample_features,
+        quad.inside * allowed,
+        1e-9 * is_own[..., None],
+        (is_own + is_other) / (1 + is_other.sum(1, keepdim=True)),
+    )
 
 
 def around_each(patches: Patches, values: Tensor) -> Tensor:
@@ -192,46 +249,104 @@ class Offline(nn.Module):
         total = over_window(weights.sum(-1))
         estimate = over_window((weights[..., None] * seen.colours).sum(-2)) / total[..., None]
         variance = over_window((weights * seen.sample_features[2] ** 2).sum(-1)) / total
-        moved = stops(brightness(estimate), present.level) - stops(brightness(seen.bilinear[:, :1]), present.level)
-        return estimate, self.survey_notes(torch.cat([
-            over_window(verdict.relu() * seen.frame_share[..., None]),
-            join(0.25 * torch.log2(total + 0.01), (variance + 1e-4).sqrt(), moved, weights[:, :1].sum(-1) / total)], -1))
+        moved = stops(brightness(estimate), present.level) - stops(
+            brightness(seen.bilinear[:, :1]), present.level
+        )
+        return estimate, self.survey_notes(
+            torch.cat(
+                [
+                    over_window(verdict.relu() * seen.frame_share[..., None]),
+                    join(
+                        0.25 * torch.log2(total + 0.01),
+                        (variance + 1e-4).sqrt(),
+                        moved,
+                        weights[:, :1].sum(-1) / total,
+                    ),
+                ],
+                -1,
+            )
+        )
 
-    def gather(self, clips: Clips, patches: Patches, present: Present, seen: Evidence, back: Surface, front: Surface,
-               survey: Tensor, notes: Tensor) -> tuple[Tensor, Tensor]:
+    def gather(
+        self,
+        clips: Clips,
+        patches: Patches,
+        present: Present,
+        seen: Evidence,
+        back: Surface,
+        front: Surface,
+        survey: Tensor,
+        notes: Tensor,
+    ) -> tuple[Tensor, Tensor]:
         scale, level = clips.scale[patches.centre], present.level[..., None]
         surveys = stops(around_each(patches, brightness(survey)), level)
         own = surveys[..., 4]
         separation = taxicab(front.motion - back.motion)
-        advice = self.context(torch.cat([
-            around_each(patches, notes).flatten(-2),
-            join(*(surveys[..., i] - own for i in OTHERS), *(present.around[..., i] - own for i in (*OTHERS, 4)), own,
-                 2 * present.offset[..., 0], 2 * present.offset[..., 1], squash(separation, 0.25),
-                 squash((back.depth - front.depth) / (back.depth + front.depth), 0.03), 2 - 2 / scale,
-                 present.display_level)], -1))
+        advice = self.context(
+            torch.cat(
+                [
+                    around_each(patches, notes).flatten(-2),
+                    join(
+                        *(surveys[..., i] - own for i in OTHERS),
+                        *(present.around[..., i] - own for i in (*OTHERS, 4)),
+                        own,
+                        2 * present.offset[..., 0],
+                        2 * present.offset[..., 1],
+                        squash(separation, 0.25),
+                        squash((back.depth - front.depth) / (back.depth + front.depth), 0.03),
+                        2 - 2 / scale,
+                        present.display_level,
+                    ),
+                ],
+                -1,
+            )
+        )
 
-        verdict = self.gather_frame(torch.cat([
-            seen.frame_features, stops(seen.bilinear, level) - stops(survey, level),
-            (0.6 * separation * patches.times.abs()).clamp(max=1)[..., None]], -1), advice[..., :16])
-        slope = 0.5 * scale[..., None] * join(surveys[..., 5] - surveys[..., 3], surveys[..., 7] - surveys[..., 1])
+        verdict = self.gather_frame(
+            torch.cat(
+                [
+                    seen.frame_features,
+                    stops(seen.bilinear, level) - stops(survey, level),
+                    (0.6 * separation * patches.times.abs()).clamp(max=1)[..., None],
+                ],
+                -1,
+            ),
+            advice[..., :16],
+        )
+        slope = (
+            0.5
+            * scale[..., None]
+            * join(surveys[..., 5] - surveys[..., 3], surveys[..., 7] - surveys[..., 1])
+        )
         residual = seen.brightness_stops - own[..., None] - (seen.offsets * slope[..., None, :]).sum(-1)
-        logits = self.gather_sample(join(*seen.sample_features[:5], residual, *seen.sample_features[5:]),
-                                    verdict[..., None, :])
+        logits = self.gather_sample(
+            join(*seen.sample_features[:5], residual, *seen.sample_features[5:]), verdict[..., None, :]
+        )
         weights = trust(logits[..., 0], seen)[..., None]
         colours = seen.colours + saturate(0.25 * logits[..., 1:]) * (survey[..., None, :] - seen.colours)
 
         sharpness = (6 * scale * (0.25 + 16 * sigmoid(advice[..., 28] - 2)))[..., None, None]
         centres = (grid(3, scale) - 1) / (3 * scale[..., None, None, None])
-        across, down = (torch.exp2(-sharpness * (seen.offsets[..., axis, None] - centres[..., axis]) ** 2) + 1e-3
-                        for axis in range(2))
+        across, down = (
+            torch.exp2(-sharpness * (seen.offsets[..., axis, None] - centres[..., axis]) ** 2) + 1e-3
+            for axis in range(2)
+        )
         spread = across * down * weights
         filled = over_window(spread.sum(-2))
         cells = join(*(over_window((spread * colours[..., c, None]).sum(-2)) / filled for c in range(3)))
 
         pairs = join(stops(brightness(cells), level) - own[..., None], 0.25 * torch.log2(filled + 1e-4))
-        choices = self.cells(torch.cat([
-            pairs.flatten(-2), join(stops(brightness(seen.bilinear[:, :1]), present.level) - own, present.display_level),
-            over_window(verdict.relu() * seen.frame_share[..., None]), advice[..., 16:28]], -1))
+        choices = self.cells(
+            torch.cat(
+                [
+                    pairs.flatten(-2),
+                    join(stops(brightness(seen.bilinear[:, :1]), present.level) - own, present.display_level),
+                    over_window(verdict.relu() * seen.frame_share[..., None]),
+                    advice[..., 16:28],
+                ],
+                -1,
+            )
+        )
         shares = torch.exp2(choices[..., 8:].clamp(-20, 20))
         candidates = torch.cat([cells, survey[..., None, :], seen.bilinear[:, :1, :, None]], -2)
         return (shares[..., None] * candidates).sum(-2) / shares.sum(-1, keepdim=True), choices[..., :7]
@@ -250,7 +365,11 @@ class Offline(nn.Module):
     def forward(self, clips: Clips, patches: Patches, tracks: Tracks) -> tuple[Tensor, Tensor, Tensor]:
         """Return the result of each pass."""
         present = read_present(clips, patches)
-        survey, notes = self.survey(present, collect_evidence(clips, patches, present, patches.survey_times, tracks.back))
+        survey, notes = self.survey(
+            present, collect_evidence(clips, patches, present, patches.survey_times, tracks.back)
+        )
         seen = collect_evidence(clips, patches, present, patches.times, tracks.front)
-        estimate, notes = self.gather(clips, patches, present, seen, tracks.farthest, tracks.nearest, survey, notes)
+        estimate, notes = self.gather(
+            clips, patches, present, seen, tracks.farthest, tracks.nearest, survey, notes
+        )
         return survey, estimate, self.finish(patches, estimate, notes)

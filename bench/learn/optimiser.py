@@ -3,6 +3,7 @@
 On networks this small it needs far fewer steps than Adam. All layers are padded into one batch, and `step`
 stays on the device, so that it can be replayed from a CUDA graph.
 """
+
 import torch
 from torch import Tensor, nn
 
@@ -23,15 +24,21 @@ class Optimiser:
 
     def parts(self, batch: Tensor) -> list[tuple[Tensor, Tensor]]:
         """Each parameter with its place in a padded batch."""
-        weights = [(layer.weight, batch[i, :layer.out_features, :layer.in_features])
-                   for i, layer in enumerate(self.layers)]
-        return weights + [(layer.bias, batch[i, :layer.out_features, -1])
-                          for i, layer in enumerate(self.layers) if layer.bias is not None]
+        weights = [
+            (layer.weight, batch[i, : layer.out_features, : layer.in_features])
+            for i, layer in enumerate(self.layers)
+        ]
+        return weights + [
+            (layer.bias, batch[i, : layer.out_features, -1])
+            for i, layer in enumerate(self.layers)
+            if layer.bias is not None
+        ]
 
     @torch.no_grad()
     def step(self) -> None:
         gradient = torch.zeros_like(self.momentum)
         for parameter, place in self.parts(gradient):
+            assert parameter.grad is not None
             place.copy_(parameter.grad)
             parameter.grad = None
         # One glint can make a batch's gradient huge.

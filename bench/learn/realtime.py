@@ -2,14 +2,29 @@
 
 Tensors are stream x row x column, then whatever else. Each stream works on its own crop of a capture.
 """
+
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from learn.clips import Clips
-from learn.common import (DARKEST, bilinear_weights, brightness, confine, depth_one_frame_earlier, display_level,
-                          grid, join, length, reactive_trust, sigmoid, smoothstep, squash, stops)
+from learn.common import (
+    DARKEST,
+    bilinear_weights,
+    brightness,
+    confine,
+    depth_one_frame_earlier,
+    display_level,
+    grid,
+    join,
+    length,
+    reactive_trust,
+    sigmoid,
+    smoothstep,
+    squash,
+    stops,
+)
 from learn.layers import Network
 
 MIDDLE = 4
@@ -46,7 +61,9 @@ def crop_pixels(state: Tensor) -> Tensor:
 
 
 def on_border(clips: Clips, pixel: Tensor) -> Tensor:
-    return ((pixel == 0).any(-1) | (pixel[..., 0] == clips.width - 1) | (pixel[..., 1] == clips.height - 1)).float()
+    return (
+        (pixel == 0).any(-1) | (pixel[..., 0] == clips.width - 1) | (pixel[..., 1] == clips.height - 1)
+    ).float()
 
 
 def dilate_and_disocclude(clips: Clips, streams: Streams, pixel: Tensor, near: list[Tensor]) -> Geometry:
@@ -64,11 +81,15 @@ def dilate_and_disocclude(clips: Clips, streams: Streams, pixel: Tensor, near: l
 
     previous = (streams.frame - 1).clamp(min=0)
     shift = motion - each(clips.jitter[previous])
-    quad = clips.address(each(previous)[..., None], (pixel + shift.floor().long())[..., None, :] + grid(2, own))
+    quad = clips.address(
+        each(previous)[..., None], (pixel + shift.floor().long())[..., None, :] + grid(2, own)
+    )
     earlier = clips.depth[quad]
     nearest_earlier, which = earlier.min(-1, keepdim=True)
     expected = depth_one_frame_earlier(each(clips.camera[streams.frame]), pixel + 0.5, nearest)
-    skip_first = each(clips.shot[previous, 0] == previous) * (clips.width * clips.height) * each(streams.continues)
+    skip_first = (
+        each(clips.shot[previous, 0] == previous) * (clips.width * clips.height) * each(streams.continues)
+    )
     parallax = length(motion - clips.motion[quad.gather(-1, which)[..., 0] + skip_first])
     is_other = smoothstep(0.25, 1.0, parallax)
     tolerance = DEPTH_TOLERANCE * (8 - 7 * is_other) + slope
@@ -78,8 +99,12 @@ def dilate_and_disocclude(clips: Clips, streams: Streams, pixel: Tensor, near: l
     hidden = torch.maximum((in_front.all(-1) & has_four).float(), is_other * smoothstep(0.6, 0.9, covered))
     hidden = torch.maximum(hidden, in_front.any(-1) * (0.5 * parallax - 1).clamp(0, 1))
 
-    evidence = join(covered, squash(parallax, 0.25), squash(torch.log2(nearest_earlier[..., 0] / expected), 0.1),
-                    squash(length(motion - clips.motion[near[MIDDLE]]), 0.25))
+    evidence = join(
+        covered,
+        squash(parallax, 0.25),
+        squash(torch.log2(nearest_earlier[..., 0] / expected), 0.1),
+        squash(length(motion - clips.motion[near[MIDDLE]]), 0.25),
+    )
     continues = each(streams.continues)[..., None]
     return Geometry(motion * continues, hidden, evidence * continues, 1 - nearest / own)
 
@@ -89,8 +114,10 @@ def catmull_rom(fraction: Tensor) -> Tensor:
     f, g = fraction, 1 - fraction
     linear = join(0 * f, g, f, 0 * f)
     cubic = join(-0.5 * f * g * g, g + f * g * (1 - 1.5 * f), f + f * g * (1 - 1.5 * g), -0.5 * f * f * g)
-    return (linear[..., 1, :, None] * cubic[..., 0, None, :]
-            + (cubic - linear)[..., 1, :, None] * linear[..., 0, None, :]).flatten(-2)
+    return (
+        linear[..., 1, :, None] * cubic[..., 0, None, :]
+        + (cubic - linear)[..., 1, :, None] * linear[..., 0, None, :]
+    ).flatten(-2)
 
 
 def fetch(state: Tensor, texels: Tensor) -> Tensor:
@@ -116,7 +143,7 @@ def reproject(history: Tensor, motion: Tensor) -> tuple[Tensor, Tensor, Tensor, 
 
 
 def quadratic_spline(offset: Tensor) -> Tensor:
-    return join(0.5 * (0.5 - offset) ** 2, 0.75 - offset ** 2, 0.5 * (0.5 + offset) ** 2)
+    return join(0.5 * (0.5 - offset) ** 2, 0.75 - offset**2, 0.5 * (0.5 + offset) ** 2)
 
 
 class Realtime(nn.Module):
@@ -124,26 +151,39 @@ class Realtime(nn.Module):
         super().__init__()
         self.network = Network(30, *hidden, 11, quiet=True)
 
-    def forward(self, clips: Clips, streams: Streams, history: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, clips: Clips, streams: Streams, history: Tensor, memory: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """Return the next history and memory."""
         local = crop_pixels(history)
         pixel = local + each(streams.origin)
         jitter = each(clips.jitter[streams.frame])
         mirror, offset = torch.where(jitter > 0, -1, 1), jitter.abs().clamp(max=0.75)
-        near = clips.address(each(streams.frame)[..., None], pixel[..., None, :] + mirror[..., None, :] * (grid(3, pixel) - 1))
+        near = clips.address(
+            each(streams.frame)[..., None], pixel[..., None, :] + mirror[..., None, :] * (grid(3, pixel) - 1)
+        )
         samples = clips.colour[near][..., :3].float() * each(streams.tint)[..., None, :]
         reactive = clips.colour[near[..., MIDDLE]][..., 3].float() * each(streams.mask_strength)
-        spline = (quadratic_spline(offset[..., 1])[..., :, None] * quadratic_spline(offset[..., 0])[..., None, :]).flatten(-2)
+        spline = (
+            quadratic_spline(offset[..., 1])[..., :, None] * quadratic_spline(offset[..., 0])[..., None, :]
+        ).flatten(-2)
         mean, lowest, highest = (samples * spline[..., None]).sum(-2), samples.amin(-2), samples.amax(-2)
         around = torch.stack([samples[..., i, :] for i in AROUND_CENTRE], -2)
 
         geometry = dilate_and_disocclude(clips, streams, pixel, list(near.unbind(-1)))
         position = local + geometry.motion
-        exists = (each(streams.continues) & (position > -0.75).all(-1) & (position[..., 0] < history.shape[2] - 0.25)
-                  & (position[..., 1] < history.shape[1] - 0.25))[..., None]
-        ratio = each(clips.exposure[streams.frame] / clips.exposure[(streams.frame - 1).clamp(min=0)])[..., None]
+        exists = (
+            each(streams.continues)
+            & (position > -0.75).all(-1)
+            & (position[..., 0] < history.shape[2] - 0.25)
+            & (position[..., 1] < history.shape[1] - 0.25)
+        )[..., None]
+        ratio = each(clips.exposure[streams.frame] / clips.exposure[(streams.frame - 1).clamp(min=0)])[
+            ..., None
+        ]
         old, blurred, old_lowest, old_highest = (
-            torch.where(exists, part * ratio, mean) for part in reproject(history, geometry.motion))
+            torch.where(exists, part * ratio, mean) for part in reproject(history, geometry.motion)
+        )
         fraction = geometry.motion - geometry.motion.floor()
         remembered = fetch(memory, (local + geometry.motion.floor().long())[..., None, :] + grid(2, pixel))
         remembered = (remembered * bilinear_weights(fraction)[..., None]).sum(-2)
@@ -151,26 +191,57 @@ class Realtime(nn.Module):
         rectified = old.clamp(lowest, highest)
 
         level = 0.5 * (brightness(mean) + brightness(blurred)) + DARKEST
-        ranges = join(*brightness(around).unbind(-1), brightness(mean), brightness(lowest), brightness(highest),
-                      (brightness(around) * bilinear_weights(offset)).sum(-1),
-                      brightness(blurred), brightness(old_lowest), brightness(old_highest), brightness(rectified))
+        ranges = join(
+            *brightness(around).unbind(-1),
+            brightness(mean),
+            brightness(lowest),
+            brightness(highest),
+            (brightness(around) * bilinear_weights(offset)).sum(-1),
+            brightness(blurred),
+            brightness(old_lowest),
+            brightness(old_highest),
+            brightness(rectified),
+        )
         change = (mean - blurred) / level[..., None]
         hue_change = (change[..., 0] - change[..., 1]).abs() + (change[..., 2] - change[..., 1]).abs()
-        choices = self.network(torch.cat([
-            stops(ranges, level[..., None]) - stops(brightness(old), level)[..., None],
-            join(squash(hue_change, 0.3), squash((old - rectified).abs().sum(-1) / level, 0.3), reactive,
-                 display_level(level * each(streams.level_error)), 2 * offset[..., 0], 2 * offset[..., 1],
-                 2 * (fraction * (1 - fraction)).sum(-1), squash(length(geometry.motion), 0.5)),
-            geometry.features, 0.25 * torch.log2(variance)[..., None], remembered[..., 1:] * exists,
-            join(on_border(clips, pixel), geometry.behind)], -1))
+        choices = self.network(
+            torch.cat(
+                [
+                    stops(ranges, level[..., None]) - stops(brightness(old), level)[..., None],
+                    join(
+                        squash(hue_change, 0.3),
+                        squash((old - rectified).abs().sum(-1) / level, 0.3),
+                        reactive,
+                        display_level(level * each(streams.level_error)),
+                        2 * offset[..., 0],
+                        2 * offset[..., 1],
+                        2 * (fraction * (1 - fraction)).sum(-1),
+                        squash(length(geometry.motion), 0.5),
+                    ),
+                    geometry.features,
+                    0.25 * torch.log2(variance)[..., None],
+                    remembered[..., 1:] * exists,
+                    join(on_border(clips, pixel), geometry.behind),
+                ],
+                -1,
+            )
+        )
 
         weights = (bilinear_weights(offset) + 0.01) * torch.exp2(choices[..., :4].clamp(-20, 20))
         mean_weight = torch.exp2((choices[..., 6:7] - 2).clamp(-20, 20))
-        present = ((around * weights[..., None]).sum(-2) + mean_weight * mean) / (weights.sum(-1, keepdim=True) + mean_weight)
+        present = ((around * weights[..., None]).sum(-2) + mean_weight * mean) / (
+            weights.sum(-1, keepdim=True) + mean_weight
+        )
         restored = (old + choices[..., 7:8] * (old - blurred)).clamp(old_lowest, old_highest)
         past = torch.lerp(restored.clamp(lowest, highest), restored, sigmoid(choices[..., 5:6]))
-        share = (sigmoid(choices[..., 4] - torch.log2(variance)).clamp(max=1 - LEAST_BLEND)
-                 * exists[..., 0] * (1 - geometry.hidden) * reactive_trust(reactive))
+        share = (
+            sigmoid(choices[..., 4] - torch.log2(variance)).clamp(max=1 - LEAST_BLEND)
+            * exists[..., 0]
+            * (1 - geometry.hidden)
+            * reactive_trust(reactive)
+        )
         variance = (share * share * variance + (1 - share) ** 2).clamp(min=1 / 64)
-        return (torch.lerp(present, past, share[..., None]),
-                torch.cat([variance[..., None], squash(choices[..., 8:], 1.0)], -1))
+        return (
+            torch.lerp(present, past, share[..., None]),
+            torch.cat([variance[..., None], squash(choices[..., 8:], 1.0)], -1),
+        )

@@ -1,4 +1,5 @@
 """How a picture is scored against truth: PSNR on sRGB(c / (1 + c))."""
+
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,5 +35,8 @@ def read_frames(folder: Path, stem: str) -> dict[int, NDArray[np.float32]]:
 def score(result: dict[int, NDArray[np.float32]], truth: dict[int, NDArray[np.float32]]) -> Score:
     errors = {frame: displayed(result[frame]) - displayed(picture) for frame, picture in truth.items()}
     warm = {frame: error for frame, error in errors.items() if frame >= FIRST_WARM_FRAME}
-    return Score(psnr(list(warm.values())), psnr([error for frame, error in errors.items() if frame not in warm]),
-                 psnr([error - warm[frame - 1] for frame, error in warm.items() if frame - 1 in warm]))
+    return Score(
+        psnr(list(warm.values())),
+        psnr([error for frame, error in errors.items() if frame not in warm]),
+        psnr([error - warm[frame - 1] for frame, error in warm.items() if frame - 1 in warm]),
+    )

@@ -1,4 +1,5 @@
 """Surface tracking, as shaders/offline/track.glsl does it. Tensors are patch x visit x pixel."""
+
 from typing import NamedTuple
 
 import torch
@@ -56,7 +57,9 @@ def farthest_surface(clips: Clips, frame: Tensor, position: Tensor) -> Surface:
     return Surface(clips.motion[address.gather(-1, which)[..., 0]], depth[..., 0])
 
 
-def settle(clips: Clips, frame: Tensor, position: Tensor, surface: Surface, lost: Tensor, forward: Tensor) -> Track:
+def settle(
+    clips: Clips, frame: Tensor, position: Tensor, surface: Surface, lost: Tensor, forward: Tensor
+) -> Track:
     quad = locate_quad(clips, frame, position)
     gaps = (clips.depth[quad.address] / surface.depth[..., None] - 1).clamp(max=1)
     on_surface = (bilinear_weights(quad.fraction) + 0.005) * quad.inside * (2 - 20 * gaps.abs()).clamp(0, 1)
@@ -64,9 +67,16 @@ def settle(clips: Clips, frame: Tensor, position: Tensor, surface: Surface, lost
     weights = on_surface / (0.125 + (changes * changes).sum(-1))
     weights = weights / (weights.sum(-1, keepdim=True) + 1e-12)
     change, coverage = (weights[..., None] * changes).sum(-2), on_surface.sum(-1)
-    return Track(position - change * forward[..., None], position, surface.motion + change,
-                 surface.depth * (1 + (weights * gaps).sum(-1)), coverage, lost + (1 - 250 * coverage).clamp(0, 1),
-                 taxicab(change), gaps)
+    return Track(
+        position - change * forward[..., None],
+        position,
+        surface.motion + change,
+        surface.depth * (1 + (weights * gaps).sum(-1)),
+        coverage,
+        lost + (1 - 250 * coverage).clamp(0, 1),
+        taxicab(change),
+        gaps,
+    )
 
 
 def visit_centre(clips: Clips, frame: Tensor, position: Tensor, surface: Surface) -> tuple[Surface, Track]:
@@ -74,9 +84,14 @@ def visit_centre(clips: Clips, frame: Tensor, position: Tensor, surface: Surface
     track = settle(clips, frame, position, surface, torch.zeros_like(surface.depth), frame < 0)
     following = torch.minimum(frame + 1, clips.shot[frame][..., 1])
     found = clips.motion[clips.address(following, (position - track.motion).long())]
-    misleads = ((clips.shot[frame][..., 0] == frame) & (following > frame)
-                & (length(found - track.motion) > 1 + 0.5 * length(track.motion)))
-    motion = torch.where(misleads[..., None], clips.motion[clips.address(following, position.long())], track.motion)
+    misleads = (
+        (clips.shot[frame][..., 0] == frame)
+        & (following > frame)
+        & (length(found - track.motion) > 1 + 0.5 * length(track.motion))
+    )
+    motion = torch.where(
+        misleads[..., None], clips.motion[clips.address(following, position.long())], track.motion
+    )
     return Surface(motion, track.depth), track
 
 

@@ -1,5 +1,6 @@
 #!/usr/bin/python3
 """The shaders against the PyTorch models that their weights were trained in. Prints TAP."""
+
 import os
 import subprocess
 import sys
@@ -33,8 +34,14 @@ def model_realtime(clips):
     layers.load(model, Path("shaders/weights/realtime.glsl"))
     state = torch.ones(1, clips.height, clips.width, 3), torch.ones(1, clips.height, clips.width, 4)
     for frame in torch.arange(clips.frames)[:, None]:
-        streams = realtime.Streams(frame, torch.zeros(1, 2).long(), clips.shot[frame, 0] < frame,
-                                   torch.ones(1, 3), torch.ones(1), torch.ones(1))
+        streams = realtime.Streams(
+            frame,
+            torch.zeros(1, 2).long(),
+            clips.shot[frame, 0] < frame,
+            torch.ones(1, 3),
+            torch.ones(1),
+            torch.ones(1),
+        )
         state = model(clips, streams, *state)
         yield state[0][0]
 
@@ -54,27 +61,50 @@ def model_offline(clips):
 
 def agreement(folder, expected, flags):
     """The PSNR of the worst frame."""
-    taa("resolve", folder, "-o", folder / "out/####.exr", "--exr-type=float", "--no-check", "--engine=native", *flags)
+    taa(
+        "resolve",
+        folder,
+        "-o",
+        folder / "out/####.exr",
+        "--exr-type=float",
+        "--no-check",
+        "--engine=native",
+        *flags,
+    )
     files = sorted((folder / "out").iterdir())
     assert len(files) == FRAMES
-    errors = [(displayed(torch.from_numpy(exr.read(file, "RGB"))) - displayed(frame)).square().mean()
-              for file, frame in zip(files, expected)]
+    errors = [
+        (displayed(torch.from_numpy(exr.read(file, "RGB"))) - displayed(frame)).square().mean()
+        for file, frame in zip(files, expected)
+    ]
     return float(-10 * torch.stack(errors).max().log10())
 
 
 def main():
     failed = False
-    scenes = subprocess.run([TAA, "synth", "--list"], check=True, capture_output=True, text=True).stdout.split()
+    scenes = subprocess.run(
+        [TAA, "synth", "--list"], check=True, capture_output=True, text=True
+    ).stdout.split()
     for scene, size, scale in zip(scenes[::2], ["67x41", "1x1", "41x23", "30x18"], [1, 1, 1, 2]):
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
-            taa("synth", scene, "-o", folder, f"--size={size}", f"--frames={FRAMES}", "--truth-samples=1",
-                "--no-overlay")
+            taa(
+                "synth",
+                scene,
+                "-o",
+                folder,
+                f"--size={size}",
+                f"--frames={FRAMES}",
+                "--truth-samples=1",
+                "--no-overlay",
+            )
             arrays = capture.read(folder)
             cases = {
                 "realtime": (model_realtime(clips_of(arrays, 1)), ["--no-normal-rejection"]),
-                "offline": (model_offline(clips_of(arrays, scale)),
-                            ["--mode=offline", f"--window={WINDOW}", f"--scale={scale}"]),
+                "offline": (
+                    model_offline(clips_of(arrays, scale)),
+                    ["--mode=offline", f"--window={WINDOW}", f"--scale={scale}"],
+                ),
             }
             for mode, (expected, flags) in cases.items():
                 psnr = agreement(folder, expected, flags)
