@@ -246,10 +246,12 @@ static bool create_device(struct gpu *gpu, struct error *error)
         .pNext = &v12,
         .storageBuffer16BitAccess = true,
     };
-    const char *extensions[2] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
+    const char *extensions[3] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
     uint32_t extension_count = 1;
     if (gpu->has_memory_budget)
         extensions[extension_count++] = VK_EXT_MEMORY_BUDGET_EXTENSION_NAME;
+    if (gpu->can_import_pages)
+        extensions[extension_count++] = VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME;
     const VkDeviceCreateInfo device = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &v11,
@@ -325,6 +327,7 @@ static bool open_device(struct gpu *gpu, const char *choice, struct error *error
     gpu->limits = properties.limits;
     vkGetPhysicalDeviceMemoryProperties(gpu->physical, &gpu->memory);
     gpu->has_memory_budget = has_extension(gpu->physical, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
+    gpu->can_import_pages = has_extension(gpu->physical, VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
     return create_device(gpu, error) || FAIL_WITHIN(error, "%s", gpu->info.name);
 }
 

@@ -27,7 +27,7 @@ struct gpu {
     VkDevice device;
     uint32_t queue_family;
     bool has_timestamps;
-    bool has_memory_budget;
+    bool has_memory_budget, can_import_pages;
     atomic_bool is_abandoned;         /* still at work, and no longer waited for */
     VkSampler sampler, depth_sampler; /* depth formats need not support a linear filter */
 
@@ -64,6 +64,7 @@ struct gpu_buffer_object {
     VkBuffer buffer;
     VkBufferView texels; /* none where the buffer is too large for one */
     VkDeviceMemory memory;
+    void *pages; /* ours, where the memory was imported */
 };
 
 static inline const struct gpu_image_object *gpu_image_object(const struct gpu_image *image)

@@ -1,5 +1,6 @@
 /* Scopes, and the images and buffers they own. Each resource has an allocation to itself. */
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "base/memory.h"
 #include "base/numbers.h"
@@ -189,6 +190,44 @@ static void release_buffer(struct gpu *gpu, void *object)
     vkDestroyBufferView(gpu->device, buffer->texels, NULL);
     vkDestroyBuffer(gpu->device, buffer->buffer, NULL);
     vkFreeMemory(gpu->device, buffer->memory, NULL);
+    free(buffer->pages);
+}
+
+enum {
+    HUGE_PAGE = 2 << 20
+};
+
+static const VkMemoryAllocateFlagsInfo ADDRESSABLE = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                                      .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+
+/* Drivers are slow to allocate host memory, and quick to adopt ours. False where this one will not. */
+static bool import_pages(struct gpu *gpu, struct gpu_buffer_object *buffer, VkMemoryRequirements needs)
+{
+    needs.size = align_up(needs.size, HUGE_PAGE);
+    buffer->pages = aligned_alloc(HUGE_PAGE, needs.size);
+    if (!buffer->pages)
+        return false;
+    madvise(buffer->pages, needs.size, MADV_HUGEPAGE);
+    if (!gpu->info.is_software) /* here rather than inside the driver, where threads would take turns */
+        madvise(buffer->pages, needs.size, MADV_POPULATE_WRITE);
+    const VkImportMemoryHostPointerInfoEXT import = {
+        .sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT,
+        .pNext = &ADDRESSABLE,
+        .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT,
+        .pHostPointer = buffer->pages,
+    };
+    VkMemoryHostPointerPropertiesEXT allowed = {.sType =
+                                                    VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
+    struct error ignored;
+    if (vkGetMemoryHostPointerPropertiesEXT(gpu->device, import.handleType, buffer->pages, &allowed) ==
+        VK_SUCCESS) {
+        needs.memoryTypeBits &= allowed.memoryTypeBits;
+        if (allocate(gpu, needs, HOST_MEMORY, &import, &buffer->memory, &ignored))
+            return true;
+    }
+    free(buffer->pages);
+    buffer->pages = NULL;
+    return false;
 }
 
 static struct gpu_buffer *create_buffer(struct gpu_scope *scope, size_t size, struct memory_wish wish,
@@ -199,8 +238,13 @@ static struct gpu_buffer *create_buffer(struct gpu_scope *scope, size_t size, st
     gpu_scope_own(scope, buffer, release_buffer);
     buffer->public.size = size;
 
+    bool may_import = gpu->can_import_pages && (wish.required & MAPPED) && size >= HUGE_PAGE;
+    const VkExternalMemoryBufferCreateInfo importable = {
+        .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
+        .handleTypes = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT};
     const VkBufferCreateInfo description = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .pNext = may_import ? &importable : NULL,
         .size = align_up(size, gpu_format_size(GPU_RGBA32UI)),
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                  VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
@@ -211,10 +255,9 @@ static struct gpu_buffer *create_buffer(struct gpu_scope *scope, size_t size, st
         return NULL;
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(gpu->device, buffer->buffer, &needs);
-    const VkMemoryAllocateFlagsInfo addressable = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-                                                   .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    if (!allocate(gpu, needs, wish, &addressable, &buffer->memory, error) ||
-        !VK_TRY(error, vkBindBufferMemory, gpu->device, buffer->buffer, buffer->memory, 0))
+    bool has_memory = (may_import && import_pages(gpu, buffer, needs)) ||
+                      allocate(gpu, needs, wish, &ADDRESSABLE, &buffer->memory, error);
+    if (!has_memory || !VK_TRY(error, vkBindBufferMemory, gpu->device, buffer->buffer, buffer->memory, 0))
         return NULL;
     if ((wish.required & MAPPED) &&
         !VK_TRY(error, vkMapMemory, gpu->device, buffer->memory, 0, VK_WHOLE_SIZE, 0, &buffer->public.mapped))
