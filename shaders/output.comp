@@ -6,6 +6,7 @@
 #include "shaders/output.h"
 #include "shaders/lib/colour.glsl"
 #include "shaders/lib/debug_colours.glsl"
+#include "shaders/lib/half.glsl"
 #include "shaders/lib/tonemap.glsl"
 
 layout(local_size_x = 256) in;
@@ -167,7 +168,7 @@ void store_four(uint plane_start, uint group, vec4 samples)
             pair = (pair & 0x00ff00ffu) << 8 | (pair >> 8 & 0x00ff00ffu);
         if (sample_kind == SAMPLE_HALF) {
             samples = clamp(samples, -HALF_MAX, HALF_MAX);
-            pair = uvec2(packHalf2x16(samples.xy), packHalf2x16(samples.zw));
+            pair = uvec2(pack_nearest_halves(samples.xy), pack_nearest_halves(samples.zw));
         }
         target.at[plane_start + 2 * group] = pair.x;
         target.at[plane_start + 2 * group + 1] = pair.y;

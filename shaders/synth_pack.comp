@@ -3,6 +3,7 @@
 #extension GL_EXT_buffer_reference_uvec2 : require
 #include "shaders/synth_pack.h"
 #include "shaders/ring.h"
+#include "shaders/lib/half.glsl"
 
 layout(local_size_x = 64, local_size_y = 1) in;
 layout(constant_id = PACK_KIND) const int kind = PACK_RGBA;
@@ -50,6 +51,6 @@ void main()
         if (channel < params.channels && params.is_float != 0)
             Pairs(params.planes).at[channel * params.plane_words / 2 + pair] = samples;
         else if (channel < params.channels)
-            Words(params.planes).at[channel * params.plane_words + pair] = packHalf2x16(samples);
+            Words(params.planes).at[channel * params.plane_words + pair] = pack_nearest_halves(samples);
     }
 }

@@ -3,6 +3,7 @@
 #define LIB_BLUR_GLSL
 
 #include "shaders/blur.h"
+#include "shaders/lib/half.glsl"
 
 layout(push_constant) uniform push { blur_params params; };
 
@@ -13,7 +14,7 @@ struct guide {
 
 uvec4 guide_pack(guide pixel)
 {
-    return uvec4(packHalf2x16(pixel.motion), floatBitsToUint(pixel.depth), 0, 0);
+    return uvec4(pack_nearest_halves(pixel.motion), floatBitsToUint(pixel.depth), 0, 0);
 }
 
 guide guide_unpack(uvec4 texel)

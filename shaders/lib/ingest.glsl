@@ -9,6 +9,7 @@
 #include "shaders/lib/frame_planes.glsl"
 #include "shaders/lib/colour.glsl"
 #include "shaders/lib/conversion.glsl"
+#include "shaders/lib/half.glsl"
 #include "shaders/lib/ring.glsl"
 
 layout(local_size_x = INGEST_GROUP) in;
@@ -28,7 +29,7 @@ const float BRIGHTEST = 1e12;
 vec4 round_to_half(vec4 value)
 {
     value = clamp(value, -HALF_MAX, HALF_MAX);
-    return vec4(unpackHalf2x16(packHalf2x16(value.xy)), unpackHalf2x16(packHalf2x16(value.zw)));
+    return vec4(unpackHalf2x16(pack_nearest_halves(value.xy)), unpackHalf2x16(pack_nearest_halves(value.zw)));
 }
 
 vec2 sample_position(ivec2 pixel)

@@ -214,6 +214,21 @@ static void half_clamps_instead_of_overflowing(void **state)
     assert_memory_equal(through_exr(&plan, &source), ((float[]){65504, -65504, 65504}), 3 * sizeof(float));
 }
 
+static void half_ties_go_to_even_and_subnormals_are_kept(void **state)
+{
+    (void)state;
+    const float cases[][2][3] = {
+        {{1 + 0x1p-11F, 1 + 0x3p-11F, -2 + 0x1p-12F}, {1, 1 + 0x1p-9F, -2}},
+        {{0x1p-25F, 0x3p-25F, -0x1p-14F + 0x1p-26F}, {0, 0x1p-23F, -0x1p-14F}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const float *given = cases[i][0];
+        struct output_plan plan = test_plan(OUTPUT_EXR, 1, 1);
+        struct output_source source = source_of((float[]){given[0], given[1], given[2], 1}, plan.size);
+        assert_memory_equal(through_exr(&plan, &source), cases[i][1], sizeof cases[i][1]);
+    }
+}
+
 /* Cut into `out` parts a texel, every pixel covers `in` whole parts along each axis. */
 static double covered_mean(ivec2 in, ivec2 out, int x, int y, int channel)
 {
@@ -291,6 +306,7 @@ int main(void)
         cmocka_unit_test(greys_land_where_the_curves_put_them),
         cmocka_unit_test(edges_have_no_fringe),
         cmocka_unit_test(exr_keeps_the_scene_and_rounds_to_nearest),
+        cmocka_unit_test(half_ties_go_to_even_and_subnormals_are_kept),
         cmocka_unit_test(half_clamps_instead_of_overflowing),
         cmocka_unit_test(a_smaller_overlay_is_enlarged_by_coverage),
         cmocka_unit_test(other_primaries_are_converted_for_display_only),
