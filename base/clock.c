@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <time.h>
 
+#include "base/log.h"
+
 const char *const CLOCK_STAGE_NAMES[CLOCK_STAGES] = {
     [CLOCK_STAGE_NONE] = "other",    [CLOCK_STAGE_DECODE] = "decode", [CLOCK_STAGE_RECORD] = "record",
     [CLOCK_STAGE_ENCODE] = "encode", [CLOCK_STAGE_FINISH] = "finish",
@@ -23,6 +25,15 @@ static int64_t nanoseconds(clockid_t clock)
 double clock_seconds(void)
 {
     return (double)nanoseconds(CLOCK_MONOTONIC) * 1e-9;
+}
+
+void clock_mark(const char *event)
+{
+    static double start;
+    double now = clock_seconds();
+    if (start == 0)
+        start = now;
+    log_print(LOG_DETAIL, "at %.3f s: %s", now - start, event);
 }
 
 enum clock_stage clock_enter(enum clock_stage stage)

@@ -4,6 +4,10 @@
 /* Seconds since some fixed moment; never steps back. */
 double clock_seconds(void);
 
+/* Logs for --verbose when something happened, counted from the first call, which must be the only one then.
+ */
+void clock_mark(const char *event);
+
 enum clock_stage {
     CLOCK_STAGE_NONE,
     CLOCK_STAGE_DECODE, /* reading and decoding files */

@@ -156,7 +156,7 @@ static void *work(void *unused)
         pool.waking = false;
         while (can_start_work()) {
             pool.busy++;
-            if (pool.loops)
+            if (pool.loops && !pool.jobs[true])
                 run_task(pool.loops);
             else
                 run_job(&pool.jobs[pool.jobs[true] != NULL]);

@@ -21,7 +21,8 @@ typedef bool pool_task(void *context, int index, struct error *error);
  * another. Split work by its size and never by pool_threads() where the split shows in the result. */
 bool pool_for(int count, pool_task *task, void *context, struct error *error);
 
-/* Work that nobody waits for. Workers help with running pool_for calls before they start a job. */
+/* Work that nobody waits for. Workers help with running pool_for calls before they start a job that is
+ * not urgent. */
 struct pool_job {
     void (*run)(void *context);
     void *context;

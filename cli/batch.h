@@ -25,6 +25,7 @@ struct batch {
     struct gpu *gpu;                  /* NULL until a shot needs it */
     struct shot *shots;
     int count;
+    struct device_opening *opening; /* until a shot needs the device */
     double start_time;
 };
 

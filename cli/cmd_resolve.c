@@ -203,6 +203,16 @@ static void run_shot(struct batch *batch, struct shot *shot)
     free(watch.label);
 }
 
+static bool await_device(struct batch *batch, struct shot *first, struct error *error)
+{
+    clock_mark("captures open");
+    resolve_read_ahead(first->job);
+    clock_mark("reading ahead done");
+    batch->gpu = device_opening_finish(batch->opening, error);
+    batch->opening = NULL;
+    return batch->gpu != NULL;
+}
+
 /* One failure of the system may be the shot's own, such as too little memory for its size. Two in a row
  * mean a full disk or a lost device, which would fail the rest too. */
 static bool run_shots(struct batch *batch, struct error *error)
@@ -216,9 +226,7 @@ static bool run_shots(struct batch *batch, struct error *error)
             log_print(LOG_NOTE, "%s: ready", shot_label(shot));
             continue;
         }
-        if (!batch->gpu)
-            batch->gpu = invocation_open_device(batch->invocation, error);
-        if (!batch->gpu)
+        if (!batch->gpu && !await_device(batch, shot, error))
             return false;
         run_shot(batch, shot);
         if (shot->error.kind == ERROR_INTERRUPTED || shot->error.kind == ERROR_PIPE_CLOSED) {
@@ -291,13 +299,18 @@ static bool resolve_captures(struct invocation *invocation, struct error *error)
     for (int i = 0; i < invocation->operands.count; i++)
         batch.shots[i].path = invocation->operands.items[i];
 
-    bool ok = check_request(&batch, error) && open_shots(&batch, error) && check_shots_apart(&batch, error) &&
-              check_report_path(&batch, error) && run_and_report(&batch, error);
+    clock_mark("start");
+    bool ok = check_request(&batch, error);
+    if (ok && !request->dry_run)
+        batch.opening = invocation_begin_opening(invocation);
+    ok = ok && open_shots(&batch, error) && check_shots_apart(&batch, error) &&
+         check_report_path(&batch, error) && run_and_report(&batch, error);
 
     for (int i = 0; i < batch.count; i++)
         resolve_close(batch.shots[i].job);
-    if (batch.gpu)
-        gpu_close(batch.gpu);
+    device_opening_abandon(batch.opening);
+    gpu_close(batch.gpu);
+    clock_mark("end");
     free(batch.shots);
     free(targets);
     return ok;

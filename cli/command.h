@@ -79,4 +79,9 @@ bool invocation_has(const struct invocation *invocation, const char *name);
 /* Opens the device that --device chose, and says which it is. */
 struct gpu *invocation_open_device(const struct invocation *invocation, struct error *error);
 
+/* The same in two steps, so that other work can go on in between. Each ending frees the opening. */
+struct device_opening *invocation_begin_opening(const struct invocation *invocation);
+struct gpu *device_opening_finish(struct device_opening *opening, struct error *error);
+void device_opening_abandon(struct device_opening *opening); /* accepts NULL */
+
 enum status status_of_error(const struct error *error);

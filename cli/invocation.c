@@ -333,14 +333,6 @@ bool invocation_parse(struct invocation *invocation, int count, char *const *arg
     return check_effects(invocation, error) && check_operands(invocation, error);
 }
 
-struct gpu *invocation_open_device(const struct invocation *invocation, struct error *error)
-{
-    struct gpu *gpu = gpu_open(invocation->common.device, error);
-    if (gpu)
-        log_print(LOG_NOTE, "using %s (%s)", gpu_describe(gpu)->name, gpu_describe(gpu)->kind);
-    return gpu;
-}
-
 enum status status_of_error(const struct error *error)
 {
     return error->kind == ERROR_INPUT ? STATUS_BAD_INPUT : STATUS_FAILED;

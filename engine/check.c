@@ -31,36 +31,51 @@ static void note_findings(const struct examination *examination, const struct ca
                   capture->convention.engine ? capture->convention.engine->name : "native");
 }
 
-/* `last` is as for sample_take. */
-static bool check(struct gpu *gpu, struct capture *capture, int last, bool may_adopt, bool *saw_motion,
-                  struct error *error)
+/* `last` is as for sample_choose. This uses up `ahead`, which may be NULL. */
+static bool check(struct gpu *gpu, struct capture *capture, struct examination *ahead, int last,
+                  bool may_adopt, bool *saw_motion, struct error *error)
 {
-    struct examination examination = {0};
-    bool ok = examine(&examination, gpu, capture, last, error);
-    const struct problem *fatal = problems_fatal(&examination.problems);
+    struct examination *examination = ahead ? ahead : NEW(struct examination);
+    bool ok = examine(examination, gpu, capture, last, error);
+    const struct problem *fatal = problems_fatal(&examination->problems);
     if (ok && fatal)
         ok = FAIL(error, ERROR_INPUT, "%s", fatal->message);
     if (ok && !may_adopt) {
-        char *flags = convention_flags(&examination.found, &capture->convention);
+        char *flags = convention_flags(&examination->found, &capture->convention);
         if (flags[0])
             ok = FAIL(error, ERROR_INPUT,
                       "the motion here shows what the still frames could not; run again with %s", flags);
         free(flags);
     }
     if (ok) {
-        note_findings(&examination, capture, last < 0);
-        for (int i = 0; last < 0 && i < examination.problems.count; i++)
-            log_print(LOG_WARNING, "%s", examination.problems.items[i].message);
-        examination_apply(&examination, capture);
-        *saw_motion = examination.is_motion_tested;
+        note_findings(examination, capture, last < 0);
+        for (int i = 0; last < 0 && i < examination->problems.count; i++)
+            log_print(LOG_WARNING, "%s", examination->problems.items[i].message);
+        examination_apply(examination, capture);
+        *saw_motion = examination->is_motion_tested;
     }
-    examination_destroy(&examination);
+    check_abandon(examination);
     return ok;
 }
 
-bool check_capture(struct gpu *gpu, struct capture *capture, bool *saw_motion, struct error *error)
+struct examination *check_read_ahead(struct capture *capture)
 {
-    return check(gpu, capture, -1, true, saw_motion, error);
+    struct examination *ahead = NEW(struct examination);
+    examination_read_ahead(ahead, capture);
+    return ahead;
+}
+
+void check_abandon(struct examination *ahead)
+{
+    if (ahead)
+        examination_destroy(ahead);
+    free(ahead);
+}
+
+bool check_capture(struct gpu *gpu, struct capture *capture, struct examination *ahead, bool *saw_motion,
+                   struct error *error)
+{
+    return check(gpu, capture, ahead, -1, true, saw_motion, error);
 }
 
 bool check_is_moving(const struct capture *capture, int index, const void *planes)
@@ -77,6 +92,6 @@ bool check_is_moving(const struct capture *capture, int index, const void *plane
 bool check_first_motion(struct gpu *gpu, struct capture *capture, int index, bool may_adopt, bool *saw_motion,
                         struct error *error)
 {
-    return check(gpu, capture, index, may_adopt, saw_motion, error) ||
+    return check(gpu, capture, NULL, index, may_adopt, saw_motion, error) ||
            FAIL_WITHIN(error, "frame %d", capture->frames[index].number);
 }

@@ -12,10 +12,16 @@ enum {
     CHECK_RUN_LENGTH = 3 /* frames in a row that are examined together */
 };
 
+/* Reads the frames that check_capture will examine, while there is no device yet. The result goes either to
+ * that or to check_abandon; both accept NULL. */
+struct examination *check_read_ahead(struct capture *capture);
+void check_abandon(struct examination *ahead);
+
 /* Examines a few of capture->frames, chosen from all of them and so the same for every range. Call it before
  * making the ring: it frees its own memory. For a stream, call it once CHECK_RUN_LENGTH frames have come, or
  * the stream has ended. `saw_motion` is false if nothing moved, so that motion's conventions are untested. */
-bool check_capture(struct gpu *gpu, struct capture *capture, bool *saw_motion, struct error *error);
+bool check_capture(struct gpu *gpu, struct capture *capture, struct examination *ahead, bool *saw_motion,
+                   struct error *error);
 
 /* While `saw_motion` is false, ask this of each later frame before ingesting it: whether anything moves in
  * it. `planes` is what capture_decode filled. It reads only the frame's motion planes, on the CPU. */

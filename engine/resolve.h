@@ -88,6 +88,9 @@ bool resolve_check_apart(const struct resolve_job *one, const struct resolve_job
 /* Fails if writing another file, such as a report, would overwrite one of the job's inputs or outputs. */
 bool resolve_check_spared(const struct resolve_job *job, const char *path, struct error *error);
 
+/* Optional, once before the run: does what it can of the run's start while the device is being opened. */
+void resolve_read_ahead(struct resolve_job *job);
+
 /* Once for each job. `result` is filled in as far as the run got, even on failure. */
 bool resolve_run(struct resolve_job *job, struct gpu *gpu, const struct resolve_observer *observer,
                  struct resolve_result *result, struct error *error);

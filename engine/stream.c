@@ -14,13 +14,11 @@
 #include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "base/pages.h"
 #include "base/pool.h"
 
 enum {
     STEPS = 4, /* submissions that the device may have at once */
-    /* The memory that the slots of one side may take, unless two slots need more. */
-    BYTES_PER_THREAD = 48 << 20,
-    BYTES_AT_MOST = 800 << 20,
 };
 
 enum phase {
@@ -58,7 +56,7 @@ struct stream {
     struct side inputs, outputs;
     bool no_more_inputs, awaiting_input;
     int loads_to_queue;
-    atomic_int queued_loads;
+    atomic_int queued_loads, finished_loads;
 
     struct step steps[STEPS];
     atomic_int submitted, completed;
@@ -77,8 +75,7 @@ struct stream {
 
 static void side_create(struct side *side, const struct stream_side *shape, int threads)
 {
-    size_t budget = MIN((size_t)threads * BYTES_PER_THREAD, BYTES_AT_MOST);
-    size_t fitting = budget / MAX(shape->buffer_size + shape->other_bytes, 1);
+    size_t fitting = pages_budget() / MAX(shape->buffer_size + shape->other_bytes, 1);
     side->shape = shape;
     side->limit = (int)CLAMP(fitting, 2, (size_t)threads + STEPS);
     side->slots = memory_zeroed(side->limit, sizeof(struct slot));
@@ -167,7 +164,9 @@ static void load(void *context)
     eventfd_write(stream->news, 1);
     bool ok = !stream->cancelled && provide_buffer(&slot->public, &stream->inputs, &slot->error);
     clock_enter(CLOCK_STAGE_DECODE);
-    end_work(slot, ok && (!job->load || job->load(job->context, &slot->public, &slot->error)));
+    ok = ok && (!job->load || job->load(job->context, &slot->public, &slot->error));
+    stream->finished_loads++;
+    end_work(slot, ok);
 }
 
 static void store(void *context)
@@ -218,10 +217,16 @@ static enum stream_next next_input(const struct stream_job *job, struct slot *sl
 }
 
 /* Keeps a few loads waiting for a worker. Queueing all that fit would bring every slot into use. */
+static bool wants_load(const struct stream *stream)
+{
+    bool is_held_back = stream->job->hurries_first && stream->inputs.claimed > 2 * stream->finished_loads;
+    return !stream->no_more_inputs && !is_held_back && stream->queued_loads < stream->loads_to_queue;
+}
+
 static void queue_loads(struct stream *stream)
 {
     stream->awaiting_input = false;
-    while (!stream->no_more_inputs && stream->queued_loads < stream->loads_to_queue) {
+    while (wants_load(stream)) {
         struct slot *slot = free_slot(stream, &stream->inputs);
         if (!slot)
             return;

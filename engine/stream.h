@@ -44,6 +44,10 @@ struct stream_job {
 
     bool (*load)(void *context, struct stream_slot *input, struct error *error);
 
+    /* For a `load` that can use every core: the first runs alone, and each that ends lets two more begin.
+     * Otherwise every worker starts on a frame of its own, and the first is no sooner done than the rest. */
+    bool hurries_first;
+
     /* Records the commands that read the input, whose slot is kept until the device has run them. */
     bool (*consume)(void *context, struct stream_slot *input, struct gpu_commands *commands,
                     struct error *error);

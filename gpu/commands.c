@@ -15,6 +15,9 @@ enum {
     SIGNAL_LOOK_NANOSECONDS = 200000000
 };
 
+static const VkCommandBufferBeginInfo ONCE = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                              .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+
 static void release_commands(struct gpu *gpu, void *object)
 {
     struct gpu_commands *commands = object;
@@ -23,7 +26,7 @@ static void release_commands(struct gpu *gpu, void *object)
     free(commands->uniform_blocks);
 }
 
-static bool create_command_buffer(struct gpu_commands *commands, struct error *error)
+static bool create_command_buffers(struct gpu_commands *commands, struct error *error)
 {
     const struct gpu *gpu = commands->gpu;
     const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -33,7 +36,8 @@ static bool create_command_buffer(struct gpu_commands *commands, struct error *e
     const VkCommandBufferAllocateInfo buffer = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                                 .commandPool = commands->pool,
                                                 .commandBufferCount = 1};
-    return VK_TRY(error, vkAllocateCommandBuffers, gpu->device, &buffer, &commands->buffer);
+    return VK_TRY(error, vkAllocateCommandBuffers, gpu->device, &buffer, &commands->buffer) &&
+           VK_TRY(error, vkAllocateCommandBuffers, gpu->device, &buffer, &commands->prelude);
 }
 
 struct gpu_commands *gpu_commands_create(struct gpu_scope *scope, struct error *error)
@@ -45,7 +49,7 @@ struct gpu_commands *gpu_commands_create(struct gpu_scope *scope, struct error *
     const VkQueryPoolCreateInfo queries = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                            .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                            .queryCount = 2 * GPU_MAX_TIMED_COMMANDS};
-    bool made = create_command_buffer(commands, error) &&
+    bool made = create_command_buffers(commands, error) &&
                 (!commands->gpu->has_timestamps || VK_TRY(error, vkCreateQueryPool, commands->gpu->device,
                                                           &queries, NULL, &commands->timestamps));
     return made ? commands : NULL;
@@ -56,11 +60,31 @@ void gpu_begin(struct gpu_commands *commands)
     commands->fault.kind = ERROR_NONE;
     commands->uniform_bytes = 0;
     commands->timed_count = 0;
-    const VkCommandBufferBeginInfo once = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                           .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     if (VK_TRY(&commands->fault, vkResetCommandPool, commands->gpu->device, commands->pool, 0) &&
-        VK_TRY(&commands->fault, vkBeginCommandBuffer, commands->buffer, &once) && commands->timestamps)
+        VK_TRY(&commands->fault, vkBeginCommandBuffer, commands->buffer, &ONCE) && commands->timestamps)
         vkCmdResetQueryPool(commands->buffer, commands->timestamps, 0, 2 * GPU_MAX_TIMED_COMMANDS);
+}
+
+/* Moves the device's new images to the general layout. The queue's lock must be held. */
+static bool record_prelude(struct gpu_commands *commands, struct error *error)
+{
+    if (!VK_TRY(error, vkBeginCommandBuffer, commands->prelude, &ONCE))
+        return false;
+    for (const struct gpu_image_object *image = commands->gpu->new_images; image; image = image->next_new) {
+        const VkImageMemoryBarrier2 transition = {
+            .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+            .dstStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+            .dstAccessMask = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT,
+            .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+            .image = image->image,
+            .subresourceRange = {image->aspect, 0, 1, 0, VK_REMAINING_ARRAY_LAYERS},
+        };
+        vkCmdPipelineBarrier2(commands->prelude,
+                              &(VkDependencyInfo){.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+                                                  .imageMemoryBarrierCount = 1,
+                                                  .pImageMemoryBarriers = &transition});
+    }
+    return VK_TRY(error, vkEndCommandBuffer, commands->prelude);
 }
 
 bool gpu_submit(struct gpu_commands *commands, struct error *error)
@@ -74,21 +98,27 @@ bool gpu_submit(struct gpu_commands *commands, struct error *error)
 
     struct gpu *gpu = commands->gpu;
     pthread_mutex_lock(&gpu->queue_lock);
+    bool has_prelude = gpu->new_images != NULL;
+    const VkCommandBufferSubmitInfo buffers[] = {
+        {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, .commandBuffer = commands->prelude},
+        {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, .commandBuffer = commands->buffer},
+    };
     const VkSubmitInfo2 submission = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
-        .commandBufferInfoCount = 1,
-        .pCommandBufferInfos =
-            &(VkCommandBufferSubmitInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
-                                         .commandBuffer = commands->buffer},
+        .commandBufferInfoCount = has_prelude ? 2 : 1,
+        .pCommandBufferInfos = has_prelude ? buffers : buffers + 1,
         .signalSemaphoreInfoCount = 1,
         .pSignalSemaphoreInfos = &(VkSemaphoreSubmitInfo){.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
                                                           .semaphore = gpu->timeline,
                                                           .value = gpu->submitted + 1,
                                                           .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT},
     };
-    bool submitted = VK_TRY(error, vkQueueSubmit2, gpu->queue, 1, &submission, VK_NULL_HANDLE);
-    if (submitted)
+    bool submitted = (!has_prelude || record_prelude(commands, error)) &&
+                     VK_TRY(error, vkQueueSubmit2, gpu->queue, 1, &submission, VK_NULL_HANDLE);
+    if (submitted) {
         commands->done_at = ++gpu->submitted;
+        gpu->new_images = NULL;
+    }
     pthread_mutex_unlock(&gpu->queue_lock);
     return submitted;
 }
@@ -129,32 +159,6 @@ void gpu_barrier(struct gpu_commands *commands)
     vkCmdPipelineBarrier2(commands->buffer, &(VkDependencyInfo){.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
                                                                 .memoryBarrierCount = 1,
                                                                 .pMemoryBarriers = &everything});
-}
-
-bool gpu_prepare_image(struct gpu *gpu, const struct gpu_image_object *image, struct error *error)
-{
-    const VkImageMemoryBarrier2 transition = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-        .dstStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
-        .dstAccessMask = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT,
-        .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-        .image = image->image,
-        .subresourceRange = {image->aspect, 0, 1, 0, VK_REMAINING_ARRAY_LAYERS},
-    };
-    struct gpu_commands commands = {.gpu = gpu};
-    bool done = create_command_buffer(&commands, error);
-    if (done) {
-        gpu_begin(&commands);
-        if (!commands.fault.kind)
-            vkCmdPipelineBarrier2(commands.buffer,
-                                  &(VkDependencyInfo){.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-                                                      .imageMemoryBarrierCount = 1,
-                                                      .pImageMemoryBarriers = &transition});
-        done = gpu_submit(&commands, error) && gpu_wait(&commands, error);
-    }
-    if (!gpu->is_abandoned)
-        release_commands(gpu, &commands);
-    return done;
 }
 
 /* Copies the value into this list's own memory, which lasts until the list is begun again. */

@@ -31,10 +31,11 @@ struct gpu {
     atomic_bool is_abandoned;         /* still at work, and no longer waited for */
     VkSampler sampler, depth_sampler; /* depth formats need not support a linear filter */
 
-    pthread_mutex_t queue_lock; /* guards the queue and `submitted` */
+    pthread_mutex_t queue_lock; /* guards the queue, `submitted` and `new_images` */
     VkQueue queue;
     VkSemaphore timeline;
     uint64_t submitted;
+    struct gpu_image_object *new_images; /* the next submission gives them their layout */
 
     pthread_mutex_t pipeline_lock;
     struct gpu_pipeline *pipelines;
@@ -52,10 +53,12 @@ bool gpu_check(VkResult result, const char *call, struct error *error);
 
 struct gpu_image_object {
     struct gpu_image public;
+    const struct gpu_scope *scope;
     VkFormat format;
     VkImageAspectFlags aspect;
     VkImage image; /* always in VK_IMAGE_LAYOUT_GENERAL */
     VkImageView view;
+    struct gpu_image_object *next_new;
     VkDeviceMemory memory;
 };
 
@@ -121,8 +124,9 @@ struct gpu_commands {
     struct gpu_scope *scope;
     VkCommandPool pool;
     VkCommandBuffer buffer;
-    uint64_t done_at;   /* the timeline's value once the last submission has run */
-    struct error fault; /* the first failure while recording */
+    VkCommandBuffer prelude; /* runs first, where there are new images */
+    uint64_t done_at;        /* the timeline's value once the last submission has run */
+    struct error fault;      /* the first failure while recording */
 
     struct gpu_buffer **uniform_blocks;
     size_t uniform_block_count;
@@ -141,9 +145,6 @@ void gpu_barrier(struct gpu_commands *commands);
 
 void gpu_push_bindings(struct gpu_commands *commands, VkPipelineBindPoint point,
                        const struct gpu_layout *layout, const struct gpu_binding bindings[GPU_MAX_BINDINGS]);
-
-/* Moves a new image to the general layout, and waits. */
-bool gpu_prepare_image(struct gpu *gpu, const struct gpu_image_object *image, struct error *error);
 
 /* ---- timing.c ---- */
 

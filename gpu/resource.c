@@ -1,9 +1,9 @@
 /* Scopes, and the images and buffers they own. Each resource has an allocation to itself. */
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "base/pages.h"
 #include "gpu/internal.h"
 
 struct owned {
@@ -45,6 +45,13 @@ void gpu_scope_destroy(struct gpu_scope *scope)
     if (!scope)
         return;
     pthread_mutex_lock(&scope->gpu->queue_lock);
+    /* Its new images leave the list first, so that no submission after this one can name them. */
+    for (struct gpu_image_object **link = &scope->gpu->new_images; *link;) {
+        if ((*link)->scope == scope)
+            *link = (*link)->next_new;
+        else
+            link = &(*link)->next_new;
+    }
     uint64_t submitted = scope->gpu->submitted;
     pthread_mutex_unlock(&scope->gpu->queue_lock);
     /* A lost device counts as idle, and its objects may be destroyed all the same. */
@@ -153,6 +160,7 @@ struct gpu_image *gpu_image_create(struct gpu_scope *scope, struct gpu_image_sha
     struct gpu_image_object *image = NEW(struct gpu_image_object);
     gpu_scope_own(scope, image, release_image);
     image->public.shape = shape;
+    image->scope = scope;
     image->format = FORMATS[shape.format].vulkan;
     image->aspect = shape.format == GPU_DEPTH32F ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
 
@@ -179,9 +187,14 @@ struct gpu_image *gpu_image_create(struct gpu_scope *scope, struct gpu_image_sha
     };
     bool made = allocate(gpu, needs, DEVICE_MEMORY, NULL, &image->memory, error) &&
                 VK_TRY(error, vkBindImageMemory, gpu->device, image->image, image->memory, 0) &&
-                VK_TRY(error, vkCreateImageView, gpu->device, &view, NULL, &image->view) &&
-                gpu_prepare_image(gpu, image, error);
-    return made ? &image->public : NULL;
+                VK_TRY(error, vkCreateImageView, gpu->device, &view, NULL, &image->view);
+    if (!made)
+        return NULL;
+    pthread_mutex_lock(&gpu->queue_lock);
+    image->next_new = gpu->new_images;
+    gpu->new_images = image;
+    pthread_mutex_unlock(&gpu->queue_lock);
+    return &image->public;
 }
 
 static void release_buffer(struct gpu *gpu, void *object)
@@ -193,10 +206,6 @@ static void release_buffer(struct gpu *gpu, void *object)
     free(buffer->pages);
 }
 
-enum {
-    HUGE_PAGE = 2 << 20
-};
-
 static const VkMemoryAllocateFlagsInfo ADDRESSABLE = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                                       .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
 
@@ -204,12 +213,11 @@ static const VkMemoryAllocateFlagsInfo ADDRESSABLE = {.sType = VK_STRUCTURE_TYPE
 static bool import_pages(struct gpu *gpu, struct gpu_buffer_object *buffer, VkMemoryRequirements needs)
 {
     needs.size = align_up(needs.size, HUGE_PAGE);
-    buffer->pages = aligned_alloc(HUGE_PAGE, needs.size);
+    buffer->pages = pages_allocate(needs.size);
     if (!buffer->pages)
         return false;
-    madvise(buffer->pages, needs.size, MADV_HUGEPAGE);
     if (!gpu->info.is_software) /* here rather than inside the driver, where threads would take turns */
-        madvise(buffer->pages, needs.size, MADV_POPULATE_WRITE);
+        pages_populate(buffer->pages, needs.size);
     const VkImportMemoryHostPointerInfoEXT import = {
         .sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT,
         .pNext = &ADDRESSABLE,

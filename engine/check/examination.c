@@ -360,23 +360,36 @@ static bool hold_hearing(struct examination *examination, struct court *court, s
     return true;
 }
 
+static void choose_sample(struct examination *examination, struct capture *capture, int last)
+{
+    if (!capture->feed)
+        steady_projections(&examination->problems, capture->frames, capture->frame_count, capture->width);
+    sample_choose(&examination->sample, capture, last);
+}
+
+void examination_read_ahead(struct examination *examination, struct capture *capture)
+{
+    choose_sample(examination, capture, -1);
+    sample_read_ahead(&examination->sample);
+}
+
 bool examine(struct examination *examination, struct gpu *gpu, struct capture *capture, int last,
              struct error *error)
 {
-    struct sample sample = {0};
+    struct sample *sample = &examination->sample;
     struct court court = {0};
     examination->found = capture->convention;
-    if (!capture->feed)
-        steady_projections(&examination->problems, capture->frames, capture->frame_count, capture->width);
-    bool ok = sample_take(&sample, gpu, capture, last, error) && court_open(&court, &sample, error) &&
+    if (!sample->capture)
+        choose_sample(examination, capture, last);
+    bool ok = sample_take(sample, gpu, error) && court_open(&court, sample, error) &&
               hold_hearing(examination, &court, error);
-    for (int i = 0; i < sample.frame_count; i++)
-        examination->frames[examination->frame_count++] = capture->frames[sample.frames[i].index].number;
+    for (int i = 0; i < sample->frame_count; i++)
+        examination->frames[examination->frame_count++] = capture->frames[sample->frames[i].index].number;
     if (ok && last < 0)
         find_log_faults(&examination->problems, capture->frames, capture->frame_count, &examination->found,
                         (ivec2){capture->width, capture->height});
     court_destroy(&court);
-    sample_destroy(&sample);
+    sample_destroy(sample);
     return ok;
 }
 
@@ -385,6 +398,7 @@ void examination_destroy(struct examination *examination)
     for (int field = 0; field < CONVENTION_FIELD_COUNT; field++)
         free(examination->findings[field].evidence);
     problems_destroy(&examination->problems);
+    sample_destroy(&examination->sample);
 }
 
 void examination_apply(const struct examination *examination, struct capture *capture)

@@ -35,10 +35,15 @@ struct examination {
     int frames[SAMPLE_MAX_FRAMES]; /* the numbers of those examined */
     int frame_count;
     bool is_motion_tested; /* later frames would tell no more about the vectors */
+
+    struct sample sample; /* empty again once examined */
 };
 
-/* `last` is as for sample_take. Faults of the capture are problems, not errors. An examination starts zeroed,
- * and is destroyed even if this fails. The capture changes only in that jitter is taken out of its
+/* Does the part of examine that needs no device, for a `last` of -1. */
+void examination_read_ahead(struct examination *examination, struct capture *capture);
+
+/* `last` is as for sample_choose. Faults of the capture are problems, not errors. An examination starts
+ * zeroed, and is destroyed even if this fails. The capture changes only in that jitter is taken out of its
  * projections. */
 bool examine(struct examination *examination, struct gpu *gpu, struct capture *capture, int last,
              struct error *error);

@@ -6,6 +6,8 @@
 #include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "base/pages.h"
+#include "base/pool.h"
 #include "engine/camera.h"
 #include "engine/conversion.h"
 
@@ -106,32 +108,87 @@ static int choose_run_end(const struct capture *capture, int first, int last)
 
 /* ---- Loading ---- */
 
-static bool decode(struct sample *sample, int index, struct error *error)
+static bool decode(const struct capture *capture, int index, void *planes, struct error *error)
 {
-    return interrupt_check(error) && capture_decode(sample->capture, sample->capture->frames[index].number,
-                                                    sample->planes->mapped, NULL, error);
+    return interrupt_check(error) &&
+           capture_decode(capture, capture->frames[index].number, planes, NULL, error);
 }
 
-static bool add_frame(struct sample *sample, int index, struct error *error)
+static void add_frame(struct sample *sample, int index)
 {
     int place = 0;
     while (place < sample->frame_count && sample->frames[place].index < index)
         place++;
     if (place < sample->frame_count && sample->frames[place].index == index)
-        return true;
+        return;
     for (int i = sample->frame_count++; i > place; i--)
         sample->frames[i] = sample->frames[i - 1];
-    struct sampled_frame *frame = &sample->frames[place];
-    *frame = (struct sampled_frame){.index = index, .survey = NEW(struct survey)};
+    sample->frames[place] = (struct sampled_frame){.index = index, .survey = NEW(struct survey)};
+}
 
-    frame->kept = probe_image_create(sample->scope, sample->capture, error);
-    if (!frame->kept || !decode(sample, index, error))
+static void add_run(struct sample *sample, int last)
+{
+    for (int index = MAX(last - CHECK_RUN_LENGTH + 1, 0); index <= last; index++)
+        add_frame(sample, index);
+}
+
+void sample_choose(struct sample *sample, const struct capture *capture, int last)
+{
+    sample->capture = capture;
+    if (last >= 0) {
+        add_run(sample, last);
+        return;
+    }
+    int count = capture->frame_count;
+    int runs = MIN(divide_up(count, CHECK_RUN_LENGTH), SAMPLE_RUNS);
+    for (int run = 0; run < runs; run++) {
+        int end = count * (run + 1) / runs - 1;
+        int first_end = MIN(count * run / runs + CHECK_RUN_LENGTH - 1, end);
+        add_run(sample, choose_run_end(capture, first_end, end));
+    }
+    sample->may_hide_motion =
+        count > sample->frame_count && capture->convention.motion_source == MOTION_FROM_FILE;
+}
+
+static bool read_frame_ahead(void *context, int place, struct error *error)
+{
+    struct sample *sample = context;
+    struct sampled_frame *frame = &sample->frames[place];
+    void *planes = pages_allocate(sample->capture->frame_bytes);
+    if (planes && decode(sample->capture, frame->index, planes, error)) {
+        survey_frame(frame->survey, sample->capture, planes);
+        frame->read_ahead = planes;
+    } else {
+        free(planes);
+    }
+    return true;
+}
+
+void sample_read_ahead(struct sample *sample)
+{
+    size_t fitting = pages_budget() / sample->capture->frame_bytes;
+    struct error unused;
+    pool_for((int)MIN(fitting, (size_t)sample->frame_count), read_frame_ahead, sample, &unused);
+}
+
+static bool load_frame(struct sample *sample, struct sampled_frame *frame, struct error *error)
+{
+    const struct capture *capture = sample->capture;
+    frame->kept = probe_image_create(sample->scope, capture, error);
+    if (!frame->kept)
+        return false;
+    if (frame->read_ahead)
+        pages_copy(sample->planes->mapped, frame->read_ahead, capture->frame_bytes);
+    else if (!decode(capture, frame->index, sample->planes->mapped, error))
         return false;
     gpu_begin(sample->commands);
-    probe_keep(sample->commands, sample->capture, sample->planes, frame->kept);
+    probe_keep(sample->commands, capture, sample->planes, frame->kept);
     if (!gpu_submit(sample->commands, error))
         return false;
-    survey_frame(frame->survey, sample->capture, sample->planes->mapped);
+    if (!frame->read_ahead)
+        survey_frame(frame->survey, capture, sample->planes->mapped);
+    free(frame->read_ahead);
+    frame->read_ahead = NULL;
     return gpu_wait(sample->commands, error);
 }
 
@@ -155,10 +212,10 @@ static void pair_frames(struct sample *sample)
     }
 }
 
-static bool add_run(struct sample *sample, int last, struct error *error)
+static bool load_new_frames(struct sample *sample, struct error *error)
 {
-    for (int index = MAX(last - CHECK_RUN_LENGTH + 1, 0); index <= last; index++)
-        if (!add_frame(sample, index, error))
+    for (int i = 0; i < sample->frame_count; i++)
+        if (!sample->frames[i].kept && !load_frame(sample, &sample->frames[i], error))
             return false;
     pair_frames(sample);
     return true;
@@ -172,48 +229,38 @@ static bool add_run_with_motion(struct sample *sample, struct error *error)
     bool ok = true;
     for (int i = 0; ok && !sample->has_motion && i < FRAMES_SEARCHED; i++) {
         int index = (int)((int64_t)(2 * i + 1) * capture->frame_count / (2 * FRAMES_SEARCHED));
-        if (capture->frames[index].cut || !(ok = decode(sample, index, error)))
+        if (capture->frames[index].cut || !(ok = decode(capture, index, sample->planes->mapped, error)))
             continue;
         survey_points(survey, capture, sample->planes->mapped);
-        if (frame_has_motion(capture, index, survey))
-            ok = add_run(sample, index, error);
+        if (frame_has_motion(capture, index, survey)) {
+            add_run(sample, index);
+            ok = load_new_frames(sample, error);
+        }
     }
     free(survey);
     return ok;
 }
 
-bool sample_take(struct sample *sample, struct gpu *gpu, const struct capture *capture, int last,
-                 struct error *error)
+bool sample_take(struct sample *sample, struct gpu *gpu, struct error *error)
 {
-    sample->capture = capture;
     sample->scope = gpu_scope_create(gpu);
     sample->commands = gpu_commands_create(sample->scope, error);
     if (sample->commands)
-        sample->planes = gpu_buffer_create(sample->scope, capture->frame_bytes, GPU_MEMORY_HOST, error);
-    if (!sample->planes)
-        return false;
-    if (last >= 0)
-        return add_run(sample, last, error);
-
-    int count = capture->frame_count;
-    int runs = MIN(divide_up(count, CHECK_RUN_LENGTH), SAMPLE_RUNS);
-    for (int run = 0; run < runs; run++) {
-        int end = count * (run + 1) / runs - 1;
-        int first_end = MIN(count * run / runs + CHECK_RUN_LENGTH - 1, end);
-        if (!add_run(sample, choose_run_end(capture, first_end, end), error))
-            return false;
-    }
-    bool may_hide_motion =
-        count > sample->frame_count && capture->convention.motion_source == MOTION_FROM_FILE;
-    return sample->has_motion || !may_hide_motion || add_run_with_motion(sample, error);
+        sample->planes =
+            gpu_buffer_create(sample->scope, sample->capture->frame_bytes, GPU_MEMORY_HOST, error);
+    return sample->planes && load_new_frames(sample, error) &&
+           (sample->has_motion || !sample->may_hide_motion || add_run_with_motion(sample, error));
 }
 
 void sample_destroy(struct sample *sample)
 {
-    for (int i = 0; i < sample->frame_count; i++)
+    for (int i = 0; i < sample->frame_count; i++) {
         free(sample->frames[i].survey);
+        free(sample->frames[i].read_ahead);
+    }
     if (sample->scope)
         gpu_scope_destroy(sample->scope);
+    *sample = (struct sample){0};
 }
 
 bool sample_depth_change(struct sample *sample, int earlier, int later, double *share, struct error *error)

@@ -16,6 +16,7 @@ struct sampled_frame {
     bool has_camera; /* and the log says how the camera moved between them */
     int first_site;  /* of a paired frame, among the sites of all of them */
     struct survey *survey;
+    void *read_ahead; /* its planes, from sample_read_ahead until it is kept */
     struct gpu_image *kept;
 };
 
@@ -28,13 +29,19 @@ struct sample {
     struct sampled_frame frames[SAMPLE_MAX_FRAMES]; /* by rising index */
     int frame_count;
     int pair_count, site_count;
-    bool has_motion; /* in a paired frame's vectors, or without vectors in the camera */
+    bool may_hide_motion; /* in the vectors of the frames that were not chosen */
+    bool has_motion;      /* in a paired frame's vectors, or without vectors in the camera */
 };
 
-/* Takes runs spread over the capture, where most moves. With `last` from 0 up, it takes instead the one run
- * that ends at that index. A sample starts zeroed, and is destroyed even if this fails. */
-bool sample_take(struct sample *sample, struct gpu *gpu, const struct capture *capture, int last,
-                 struct error *error);
+/* Chooses runs spread over the capture, where most moves. With `last` from 0 up, it chooses instead the one
+ * run that ends at that index. A sample starts zeroed. */
+void sample_choose(struct sample *sample, const struct capture *capture, int last);
+
+/* Decodes and surveys side by side as many of the frames as memory allows, without a device. What fails here
+ * is left for sample_take to try again and report. */
+void sample_read_ahead(struct sample *sample);
+
+bool sample_take(struct sample *sample, struct gpu *gpu, struct error *error);
 void sample_destroy(struct sample *sample);
 
 /* The largest vector among the survey's points that neither jitter nor a marker accounts for, in pixels under

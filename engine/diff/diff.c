@@ -149,7 +149,7 @@ static bool report_progress(void *context, const struct measure_task *task, stru
 bool diff_measure(struct diff *diff, struct gpu *gpu, diff_progress *progress, struct error *error)
 {
     if (gpu && diff->capture && diff->settings->check_capture &&
-        !check_capture(gpu, diff->capture, &(bool){false}, error))
+        !check_capture(gpu, diff->capture, NULL, &(bool){false}, error))
         return FAIL_WITHIN(error, "--capture");
     struct measure_job job = diff_job(diff);
     job.finished = report_progress;

@@ -11,6 +11,7 @@ struct resolve_job {
     struct plan plan;
     struct destination destinations[RESOLVE_MAX_TARGETS]; /* one for each of the settings' targets */
     struct input_names inputs;
+    struct examination *read_ahead; /* until the check takes it */
     struct repair *repairs;
 };
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "engine/check.h"
 #include "engine/resolve/job.h"
 
 struct resolve_settings resolve_defaults(void)
@@ -82,12 +83,19 @@ struct resolve_job *resolve_open(const char *path, const struct resolve_settings
     return NULL;
 }
 
+void resolve_read_ahead(struct resolve_job *job)
+{
+    if (job->settings->check && job->feed.has_ended && job->plan.first < job->plan.end)
+        job->read_ahead = check_read_ahead(job->capture);
+}
+
 void resolve_close(struct resolve_job *job)
 {
     if (!job)
         return;
     for (int i = 0; i < job->settings->target_count; i++)
         destination_destroy(&job->destinations[i]);
+    check_abandon(job->read_ahead);
     overlap_free_inputs(&job->inputs);
     plan_destroy(&job->plan);
     feed_destroy(&job->feed);

@@ -121,6 +121,8 @@ static bool consume(void *context, struct stream_slot *slot, struct gpu_commands
     struct run *run = context;
     struct capture *capture = run->job->capture;
     struct input *input = slot->state;
+    if (slot->index == 0)
+        clock_mark("first frame decoded");
     if (run->motion_is_untested && check_is_moving(capture, input->frame, slot->buffer->mapped)) {
         bool saw_motion = false;
         if (!check_first_motion(run->gpu, capture, input->frame, run->is_fed, &saw_motion, error))
@@ -163,6 +165,8 @@ static bool produce(void *context, struct stream_slot *slot, struct gpu_commands
             product->fingerprints[i] = resume_fingerprint(&run->resume, frame, &run->stages.packings[i].plan);
     stages_emit(&run->stages, commands, frame, job->plan.frames[frame].window, product->kept, slot->buffer,
                 &product->metadata);
+    if (slot->index == 0)
+        clock_mark("first frame submitted");
     return true;
 }
 
@@ -181,6 +185,8 @@ static bool store(void *context, struct stream_slot *slot, struct error *error)
 {
     const struct run *run = context;
     struct product *product = slot->state;
+    if (slot->index == 0)
+        clock_mark("first frame resolved");
     bool ok = true;
     for (int i = 0; ok && i < run->job->settings->target_count; i++) {
         const struct destination *destination = &run->job->destinations[i];
@@ -238,8 +244,12 @@ static bool finish(void *context, struct stream_slot *slot, struct error *error)
                          destination_descriptor(destination), destination_name(destination), error))
             return false;
     }
-    if (slot->index == 0)
+    if (slot->index == 0) {
         run->result->first_output_time = clock_seconds();
+        clock_mark("first frame written");
+    }
+    if (product->frame == run->job->plan.end - 1 && !run->is_fed)
+        clock_mark("last frame written");
     count_progress(run);
     return announce_frames(run, product->frame + 1, error);
 }
@@ -265,6 +275,18 @@ static bool await_first_frames(struct resolve_job *job, struct error *error)
     return job_check_overlaps(job, error);
 }
 
+static bool check(struct run *run, struct error *error)
+{
+    struct examination *ahead = run->job->read_ahead;
+    run->job->read_ahead = NULL;
+    bool saw_motion = false;
+    if (!check_capture(run->gpu, run->job->capture, ahead, &saw_motion, error))
+        return false;
+    run->motion_is_untested = !saw_motion;
+    clock_mark("check done");
+    return true;
+}
+
 static bool prepare(struct run *run, struct error *error)
 {
     struct resolve_job *job = run->job;
@@ -280,12 +302,8 @@ static bool prepare(struct run *run, struct error *error)
     if (job->plan.first == job->plan.end)
         return true;
 
-    bool saw_motion = true;
-    if (!stages_check_fit(&run->stages, run->gpu, error) ||
-        (settings->check && !check_capture(run->gpu, job->capture, &saw_motion, error)))
-        return false;
-    run->motion_is_untested = !saw_motion;
-    return extend_plan(run, error);
+    return stages_check_fit(&run->stages, run->gpu, error) && (!settings->check || check(run, error)) &&
+           extend_plan(run, error);
 }
 
 static void note_repairs(struct run *run)
@@ -311,6 +329,8 @@ static bool stream_frames(struct run *run, struct error *error)
         if (!destination_begin(&job->destinations[i], job->capture->frames[job->plan.first].number, error))
             return false;
 
+    clock_mark("passes set up");
+
     size_t readback_size = run->stages.readback_size;
     const struct stream_job stream = {
         .context = run,
@@ -319,6 +339,7 @@ static bool stream_frames(struct run *run, struct error *error)
         .next = next,
         .wait_descriptor = job->feed.descriptor,
         .load = load,
+        .hurries_first = true,
         .consume = consume,
         .due = due,
         .produce = produce,

@@ -22,6 +22,8 @@ struct relay {
     struct gpu_buffer *held;
     int consumed, produced, finished;
     int out_of_order;
+    atomic_int loads_begun;
+    int loads_beside_first;
 };
 
 static atomic_int slots_destroyed;
@@ -126,6 +128,32 @@ static void frames_keep_their_order_at_any_lag_and_thread_count(void **state)
     }
 }
 
+static bool load_first_slowly(void *context, struct stream_slot *input, struct error *error)
+{
+    struct relay *relay = context;
+    relay->loads_begun++;
+    if (input->index == 0) {
+        usleep(50000);
+        relay->loads_beside_first = relay->loads_begun - 1;
+    }
+    return load(context, input, error);
+}
+
+static void a_hurried_first_frame_loads_alone(void **state)
+{
+    (void)state;
+    pool_set_threads(8);
+    struct relay relay;
+    struct stream_job job = relay_job(&relay, 3);
+    job.load = load_first_slowly;
+    job.hurries_first = true;
+    struct error error;
+    assert_ok(stream_run(test_device.gpu, &job, &error), error);
+    assert_int_equal(relay.loads_beside_first, 0);
+    assert_int_equal(relay.finished, FRAMES);
+    assert_int_equal(relay.out_of_order, 0);
+}
+
 static void large_frames_get_few_slots(void **state)
 {
     (void)state;
@@ -211,6 +239,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_keep_their_order_at_any_lag_and_thread_count),
+        cmocka_unit_test(a_hurried_first_frame_loads_alone),
         cmocka_unit_test(large_frames_get_few_slots),
         cmocka_unit_test(a_failure_takes_effect_in_its_turn),
         cmocka_unit_test(outputs_are_finished_while_input_is_awaited),
