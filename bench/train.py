@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from learn import corpus, layers, patterns
+from learn import corpus, layers, patterns, sparks
 from learn.clips import Clips
 from learn.lessons import OfflineLesson, RealtimeLesson
 from learn.offline import Offline
@@ -102,7 +102,7 @@ def main() -> None:
     rendering.get()
     pool.close()
     for index, recipe in enumerate(recipes, options.patterns):
-        clips.put(index, dict(np.load(recipe.path)))
+        clips.put(index, sparks.sometimes_add(dict(np.load(recipe.path)), index, device))
     print(f"{options.mode}: loaded at {time.monotonic() - began:.0f} s", flush=True)
 
     began, steps, reports = time.monotonic(), 0, 0

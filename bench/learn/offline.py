@@ -169,7 +169,7 @@ def collect_evidence(
         (0.25 * path.lost).clamp(max=1),
         path.coverage,
         squash(path.surprise, 0.3),
-        (reactive * shares).sum(-1),
+        reactive.amax(-1).sqrt(),
         present.reactive,
         *change.unbind(-1),
         2 * trend,

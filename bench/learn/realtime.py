@@ -163,7 +163,8 @@ class Realtime(nn.Module):
             each(streams.frame)[..., None], pixel[..., None, :] + mirror[..., None, :] * (grid(3, pixel) - 1)
         )
         samples = clips.colour[near][..., :3].float() * each(streams.tint)[..., None, :]
-        reactive = clips.colour[near[..., MIDDLE]][..., 3].float() * each(streams.mask_strength)
+        masks = clips.colour[near][..., 3].float() * each(streams.mask_strength)[..., None]
+        reactive = masks[..., MIDDLE]
         spline = (
             quadratic_spline(offset[..., 1])[..., :, None] * quadratic_spline(offset[..., 0])[..., None, :]
         ).flatten(-2)
@@ -211,7 +212,7 @@ class Realtime(nn.Module):
                     join(
                         squash(hue_change, 0.3),
                         squash((old - rectified).abs().sum(-1) / level, 0.3),
-                        reactive,
+                        join(*(masks[..., i] for i in AROUND_CENTRE)).amax(-1).sqrt(),
                         display_level(level * each(streams.level_error)),
                         2 * offset[..., 0],
                         2 * offset[..., 1],

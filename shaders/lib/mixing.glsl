@@ -7,6 +7,11 @@ float saturate(float value)
     return clamp(value, 0.0, 1.0);
 }
 
+float max_of(vec4 v)
+{
+    return max(max(v.x, v.y), max(v.z, v.w));
+}
+
 // For the four corners, row by row.
 vec4 bilinear_weights(vec2 fraction)
 {

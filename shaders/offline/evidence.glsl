@@ -35,8 +35,7 @@ Sighting sight(Quad quad, float exposure_ratio, float inverse_level)
     }
     seen.bilinear = towards(towards(seen.colours[0], seen.colours[1], quad.fraction.x),
                             towards(seen.colours[2], seen.colours[3], quad.fraction.x), quad.fraction.y);
-    vec4 s = seen.brightness_stops;
-    seen.contrast = max(max(s.x, s.y), max(s.z, s.w)) - min(min(s.x, s.y), min(s.z, s.w));
+    seen.contrast = max_of(seen.brightness_stops) + max_of(-seen.brightness_stops);
     return seen;
 }
 
@@ -79,7 +78,7 @@ nvec4[4] describe_frame(int time, Track track, Sighting seen, Present present, i
     return nvec4[](
         nvec4(sign(time), 1.0 / (1.0 + age), min(0.1 * age, 1.6), saturate(0.25 * track.lost)),
         nvec4(track.coverage, squash(track.surprise, 0.3),
-              dot(seen.reactive, bilinear_weights(track.quad.fraction)), present.reactive),
+              sqrt(max_of(seen.reactive)), present.reactive),
         nvec4(change, 2.0 * trend),
         nvec4(seen.contrast, present.contrast, squash(taxicab(track.motion), 1.0), display_level(present.level)));
 }

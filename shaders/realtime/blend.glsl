@@ -34,17 +34,15 @@ float visible_before(History history, Disocclusion disocclusion)
     return history.exists ? 1.0 - max(disocclusion.by_depth, disocclusion.by_normal) : 0.0;
 }
 
-Blend blend_fixed(Neighbourhood near, Front front, History history, vec4 rectified, Disocclusion disocclusion,
-                  float reactive)
+Blend blend_fixed(Neighbourhood near, Front front, History history, vec4 rectified, Disocclusion disocclusion)
 {
-    float share = history_ceiling(near, front, history.colour) * visible_before(history, disocclusion) * (1.0 - reactive);
+    float share = history_ceiling(near, front, history.colour) * visible_before(history, disocclusion) * (1.0 - near.reactive);
     return Blend(towards(near.samples[MIDDLE], rectified, share), share,
                  moved_by_rectification(history.colour, rectified), vec4(0.0));
 }
 
 // bench/learn/realtime.py trains on these same features, in this order.
-nvec4[8] describe(Neighbourhood near, Front front, History history, vec4 rectified, Disocclusion disocclusion,
-                  float reactive)
+nvec4[8] describe(Neighbourhood near, Front front, History history, vec4 rectified, Disocclusion disocclusion)
 {
     float level = 0.5 * (brightness(near.mean.rgb) + brightness(history.bilinear.rgb)) + DARKEST;
     float inverse_level = 1.0 / level;
@@ -72,18 +70,17 @@ nvec4[8] describe(Neighbourhood near, Front front, History history, vec4 rectifi
         nvec4(around_stops - before),
         nvec4(new_range - before),
         nvec4(old_range - before),
-        nvec4(squash(hue_change, 0.3), squash(out_of_range, 0.3), reactive, display_level(level)),
+        nvec4(squash(hue_change, 0.3), squash(out_of_range, 0.3), sqrt(near.reactive_around), display_level(level)),
         nvec4(2.0 * near.offset, motion.xy),
         nvec4(disocclusion.covered, squash(disocclusion.parallax, 0.25), squash(disocclusion.depth_step, 0.1), motion.z),
         nvec4(0.25 * log2(history.memory.x), history.memory.yzw),
         nvec4(near.is_on_border, 1.0 - front.depth / front.own_depth, 0.0, 0.0));
 }
 
-Blend blend_learned(Neighbourhood near, Front front, History history, vec4 rectified, Disocclusion disocclusion,
-                    float reactive)
+Blend blend_learned(Neighbourhood near, Front front, History history, vec4 rectified, Disocclusion disocclusion)
 {
     nvec4 choices[3];
-    realtime_network(describe(near, front, history, rectified, disocclusion, reactive), choices);
+    realtime_network(describe(near, front, history, rectified, disocclusion), choices);
     vec4 sample_logits = vec4(choices[0]);
     float history_logit = float(choices[1].x), unrectified_logit = float(choices[1].y);
     float mean_logit = float(choices[1].z), detail_gain = float(choices[1].w);
@@ -106,7 +103,7 @@ Blend blend_learned(Neighbourhood near, Front front, History history, vec4 recti
     float variance = history.memory.x;
     float confidence = sigmoid(history_logit - log2(variance));
     float share = min(confidence, history_ceiling(near, front, history.colour)) *
-                  visible_before(history, disocclusion) * reactive_trust(reactive);
+                  visible_before(history, disocclusion) * reactive_trust(near.reactive);
 
     const float LEAST_VARIANCE = 1.0 / 64.0;
     variance = max(share * share * variance + (1.0 - share) * (1.0 - share), LEAST_VARIANCE);

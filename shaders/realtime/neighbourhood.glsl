@@ -11,6 +11,8 @@ const int AROUND_CENTRE[4] = int[](4, 5, 7, 8);
 struct Neighbourhood {
     vec4 samples[9];
     vec2 offset;
+    float reactive;        // of the middle sample
+    float reactive_around; // the most of the four around the centre, which all reach the history
     bool is_on_border; // so that some of the samples are repeats
     vec4 lowest, highest;
     vec4 mean; // weighted so that its centre of mass is the pixel's centre, whatever the jitter
@@ -46,5 +48,10 @@ Neighbourhood read_neighbourhood(ivec2 pixel)
         near.highest = i == 0 ? colour : max(near.highest, colour);
         near.mean += across[i % 3] * down[i / 3] * colour;
     }
+    vec4 masks;
+    [[unroll]] for (int i = 0; i < 4; i++)
+        masks[i] = min(ring_reactive(neighbour(pixel, AROUND_CENTRE[i])) * params.reactive_scale, 1.0);
+    near.reactive = masks[0];
+    near.reactive_around = max_of(masks);
     return near;
 }

@@ -69,18 +69,17 @@ void main()
     Disocclusion disocclusion = disocclude(pixel, front);
     History history = reproject(pixel, front.motion, near.mean);
     vec4 rectified = rectify(history.colour, near);
-    float reactive = min(ring_reactive(ivec3(pixel, params.layer)) * params.reactive_scale, 1.0);
 
     Blend blend;
     if (weights == WEIGHTS_LEARNED)
-        blend = blend_learned(near, front, history, rectified, disocclusion, reactive);
+        blend = blend_learned(near, front, history, rectified, disocclusion);
     else
-        blend = blend_fixed(near, front, history, rectified, disocclusion, reactive);
+        blend = blend_fixed(near, front, history, rectified, disocclusion);
 
     imageStore(new_history, pixel, vec4(blend.colour.rgb, ring_has_alpha ? blend.colour.a : 1.0));
     if (weights == WEIGHTS_LEARNED)
         imageStore(new_memory, pixel, blend.memory);
     if (diagnose)
         imageStore(diagnostics, pixel,
-                   vec4(front.motion, blend.history_share, rejection_code(history, disocclusion, reactive, blend)));
+                   vec4(front.motion, blend.history_share, rejection_code(history, disocclusion, near.reactive, blend)));
 }
