@@ -6,7 +6,7 @@
 #include "shaders/lib/ring.glsl"
 #include "shaders/weights/offline.glsl"
 
-layout(local_size_x = 16, local_size_y = 8) in;
+layout(local_size_x = 32, local_size_y = 4) in;
 
 layout(binding = OFFLINE_WINDOW, std140) uniform window_block { offline_window window; };
 layout(binding = OFFLINE_OLD_ESTIMATE, rgba32f) uniform restrict readonly image2D old_estimate;
