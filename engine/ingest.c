@@ -141,6 +141,7 @@ struct ring_frame ingest_frame(struct ingest *ingest, struct gpu_commands *comma
 
     struct ring_frame ingested = {
         .layer = layer,
+        .starts_shot = frame->cut,
         .jitter = how.jitter,
         .exposure = frame->exposure,
         .depth_step = camera_depth_step(&how.camera, how.is_orthographic),

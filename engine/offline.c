@@ -52,6 +52,8 @@ static void record_pass(const struct offline *offline, const struct resolver_con
         .output_size = context->output_size,
         .count = span.last - span.first + 1,
         .centre = centre - span.first,
+        /* The next frame's vectors are the best guess at those of a shot's first. */
+        .first_motion_layer = frames[MIN(span.first + frames[span.first].starts_shot, span.last)].layer,
         .scale = context->settings.scale,
         .reactive_scale = context->settings.reactive_scale,
     };

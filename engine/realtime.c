@@ -45,8 +45,7 @@ void realtime_record(struct realtime *realtime, const struct resolver_context *c
         .previous_jitter = previous ? previous->jitter : frame->jitter,
         .layer = frame->layer,
         .previous_layer = previous ? previous->layer : -1,
-        /* The vectors of a shot's first frame mean nothing; the next frame's are the best guess. */
-        .previous_motion_layer = previous && !realtime->newest_starts_shot ? previous->layer : frame->layer,
+        .previous_motion_layer = previous && !previous->starts_shot ? previous->layer : frame->layer,
         .exposure_ratio = previous ? frame->exposure / previous->exposure : 1,
         .gamma = settings->gamma,
         .depth_tolerance = settings->depth_tolerance,
@@ -59,7 +58,6 @@ void realtime_record(struct realtime *realtime, const struct resolver_context *c
     int old = realtime->newest;
     const struct gpu_image *history = realtime->histories[old];
     realtime->newest = 1 - old;
-    realtime->newest_starts_shot = !previous;
     const struct gpu_dispatch dispatch = {
         .shader = context->for_gpu ? &realtime_gpu_comp : &realtime_comp,
         .width = params.size.x,

@@ -7,7 +7,6 @@ struct realtime {
     struct gpu_image *histories[2];
     struct gpu_image *memories[2]; /* the network's state for each pixel */
     int newest;
-    bool newest_starts_shot;
 };
 
 uint64_t realtime_bytes(ivec2 size);

@@ -22,6 +22,7 @@ struct ring_frame {
     vec2 jitter;    /* pixel (x, y) holds the sample at (x + 0.5, y + 0.5) + jitter */
     float exposure; /* the factor already in its colour */
     int layer;
+    bool starts_shot; /* its vectors lead out of the shot, and engines write anything there */
 };
 
 uint64_t ring_bytes(struct ring_layout layout);

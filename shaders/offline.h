@@ -43,8 +43,9 @@ struct offline_window {
 struct offline_params {
     ivec2 input_size;
     ivec2 output_size;
-    int count;  /* frames in the window */
-    int centre; /* the one to resolve */
+    int count;              /* frames in the window */
+    int centre;             /* the one to resolve */
+    int first_motion_layer; /* holds the vectors to use for the window's first frame */
     float scale;
     float reactive_scale;
 };

@@ -39,15 +39,12 @@ def read(folder: Path) -> Arrays:
     height, width = depth.shape[1:]
     starts = [i for i, frame in enumerate(frames) if i == 0 or frame.get("cut")] + [len(frames)]
     depth[(depth <= 0) | (depth >= 1e9)] = 1e10
-    motion = buffer("motion", "RG")
-    for first in starts[:-1]:  # as ingest does, which has no earlier camera to move the sky by
-        motion[first, depth[first] == 1e10] = 0
     return {
         "colour": np.concatenate([buffer("color", "RGB"), np.round(reactive * 255) / 255], -1).astype(
             np.float16
         ),
         "depth": depth,
-        "motion": motion,
+        "motion": buffer("motion", "RG"),
         "truth": buffer("truth", "RGB").astype(np.float16),
         "jitter": np.array([frame["jitter"] for frame in frames], np.float32),
         "exposure": np.array([frame.get("exposure", 1) for frame in frames], np.float32),

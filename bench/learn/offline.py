@@ -181,7 +181,7 @@ def collect_evidence(
 
     offsets = track.offsets(quad)
     scaled = offsets * clips.scale[patches.centre].sqrt()[..., None, None]
-    drift = taxicab(clips.motion[quad.address] - path.motion[..., None, :]) * age[..., None]
+    drift = taxicab(quad.motions - path.motion[..., None, :]) * age[..., None]
     sample_features = (
         (scaled * scaled).sum(-1),
         scaled.abs().amax(-1),
@@ -197,7 +197,8 @@ def collect_evidence(
     allowed = is_own[..., None] + (is_other * reactive_trust(present.reactive))[..., None] * reactive_trust(
         reactive
     )
-    allowed = allowed * ~((path.gaps < -0.1) & (drift > 3))
+    has_borrowed_vectors = ((clips.shot[frame][..., 0] == frame) & (times != 0))[..., None]
+    allowed = allowed * ~((path.gaps < -0.1) & ((drift > 3) | has_borrowed_vectors))
     return Evidence(
         colours,
         sample_stops,

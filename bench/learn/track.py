@@ -6,11 +6,12 @@ import torch
 from torch import Tensor
 
 from learn.clips import Clips
-from learn.common import bilinear_weights, confine, depth_one_frame_earlier, grid, length
+from learn.common import bilinear_weights, confine, depth_one_frame_earlier, grid
 
 
 class Quad(NamedTuple):
     address: Tensor
+    motions: Tensor
     fraction: Tensor
     inside: Tensor
 
@@ -43,18 +44,20 @@ def locate_quad(clips: Clips, frame: Tensor, position: Tensor) -> Quad:
     on_grid = confine(position - 0.5 - clips.jitter[frame], -2, clips.width + 1, clips.height + 1)
     texels = on_grid.floor().long()[..., None, :] + grid(2, position)
     inside = (texels == confine(texels, 0, clips.width - 1, clips.height - 1)).all(-1)
-    return Quad(clips.address(frame[..., None], texels), on_grid - on_grid.floor(), inside.float())
+    first, last = clips.shot[frame].unbind(-1)
+    motions = clips.motion[clips.address((frame + ((frame == first) & (frame < last)))[..., None], texels)]
+    return Quad(clips.address(frame[..., None], texels), motions, on_grid - on_grid.floor(), inside.float())
 
 
 def quad_of(clips: Clips, frame: Tensor, track: Track) -> Quad:
     quad = locate_quad(clips, frame, track.anchor)
-    return Quad(quad.address, quad.fraction + (track.position - track.anchor), quad.inside)
+    return Quad(quad.address, quad.motions, quad.fraction + (track.position - track.anchor), quad.inside)
 
 
 def farthest_surface(clips: Clips, frame: Tensor, position: Tensor) -> Surface:
-    address = locate_quad(clips, frame, position).address
-    depth, which = clips.depth[address].max(-1, keepdim=True)
-    return Surface(clips.motion[address.gather(-1, which)[..., 0]], depth[..., 0])
+    quad = locate_quad(clips, frame, position)
+    depth, which = clips.depth[quad.address].max(-1, keepdim=True)
+    return Surface(torch.take_along_dim(quad.motions, which[..., None], -2)[..., 0, :], depth[..., 0])
 
 
 def settle(
@@ -63,7 +66,7 @@ def settle(
     quad = locate_quad(clips, frame, position)
     gaps = (clips.depth[quad.address] / surface.depth[..., None] - 1).clamp(max=1)
     on_surface = (bilinear_weights(quad.fraction) + 0.005) * quad.inside * (2 - 20 * gaps.abs()).clamp(0, 1)
-    changes = clips.motion[quad.address] - surface.motion[..., None, :]
+    changes = quad.motions - surface.motion[..., None, :]
     weights = on_surface / (0.125 + (changes * changes).sum(-1))
     weights = weights / (weights.sum(-1, keepdim=True) + 1e-12)
     change, coverage = (weights[..., None] * changes).sum(-2), on_surface.sum(-1)
@@ -82,17 +85,7 @@ def settle(
 def visit_centre(clips: Clips, frame: Tensor, position: Tensor, surface: Surface) -> tuple[Surface, Track]:
     """Also returns the refined surface, from which the other visits start."""
     track = settle(clips, frame, position, surface, torch.zeros_like(surface.depth), frame < 0)
-    following = torch.minimum(frame + 1, clips.shot[frame][..., 1])
-    found = clips.motion[clips.address(following, (position - track.motion).long())]
-    misleads = (
-        (clips.shot[frame][..., 0] == frame)
-        & (following > frame)
-        & (length(found - track.motion) > 1 + 0.5 * length(track.motion))
-    )
-    motion = torch.where(
-        misleads[..., None], clips.motion[clips.address(following, position.long())], track.motion
-    )
-    return Surface(motion, track.depth), track
+    return Surface(track.motion, track.depth), track
 
 
 def choose(condition: Tensor, chosen: Tensor, other: Tensor) -> Tensor:
@@ -116,7 +109,7 @@ def visit(clips: Clips, centre: Tensor, time: Tensor, origin: Tensor, start: Sur
 def front_surface(clips: Clips, centre: Tensor, times: Tensor, start: Surface, back: Track) -> Surface:
     """As look_for_front in survey.glsl. Visits that pad a short window have time 0."""
     quad = quad_of(clips, centre + times, back)
-    parallax = clips.motion[quad.address] - back.motion[..., None, :]
+    parallax = quad.motions - back.motion[..., None, :]
     time = times[..., None]
     landing = (offsets(quad) + time[..., None] * parallax).abs().amax(-1)
     is_first = (torch.arange(times.shape[1], device=times.device) == 0)[:, None, None]

@@ -49,6 +49,11 @@ Quad locate_quad(int frame, vec2 position)
     return quad;
 }
 
+vec2 motion_at(int frame, ivec3 texel)
+{
+    return ring_motion(ivec3(texel.xy, frame == 0 ? params.first_motion_layer : texel.z));
+}
+
 Surface farthest_surface(vec2 position)
 {
     Quad quad = locate_quad(params.centre, position);
@@ -59,7 +64,7 @@ Surface farthest_surface(vec2 position)
         farthest = candidate > depth ? quad.texels[i] : farthest;
         depth = max(depth, candidate);
     }
-    return Surface(ring_motion(farthest), depth);
+    return Surface(motion_at(params.centre, farthest), depth);
 }
 
 // Takes the track's motion and depth from the samples that lie on its surface, and returns the change of
@@ -74,7 +79,7 @@ vec2 settle(inout Track track, int frame)
     float total = 1e-12;
     track.coverage = 0.0;
     [[unroll]] for (int i = 0; i < 4; i++) {
-        track.quad.motions[i] = ring_motion(track.quad.texels[i]);
+        track.quad.motions[i] = motion_at(frame, track.quad.texels[i]);
         track.quad.gaps[i] = min(ring_depth(track.quad.texels[i]) * inverse_depth - 1.0, 1.0);
         float on_surface = shares[i] * saturate(2.0 - abs(track.quad.gaps[i]) * strictness);
         // An arm before its body has the body's depth, but its own motion.
@@ -88,21 +93,6 @@ vec2 settle(inout Track track, int frame)
     track.motion += correction.xy;
     track.depth += track.depth * correction.z;
     return correction.xy;
-}
-
-vec2 motion_under(int frame, vec2 position)
-{
-    ivec2 texel = ivec2(clamp(position, vec2(0.0), vec2(params.input_size - 1)));
-    return ring_motion(ivec3(texel, window.frames[frame].layer));
-}
-
-// The vectors of a shot's first frame may lead into the shot before; the next frame's tell.
-vec2 motion_within_shot(vec2 position, vec2 motion)
-{
-    if (params.centre == 0 && params.count > 1 &&
-        distance(motion_under(1, position - motion), motion) > 1.0 + 0.5 * length(motion))
-        return motion_under(1, position);
-    return motion;
 }
 
 // The window is walked outwards from its centre: the centre, the past, then the future. Returns the
@@ -138,6 +128,6 @@ int visit(int index, vec2 position, inout Surface start, inout Track track)
     track.lost += saturate(1.0 - 250.0 * track.coverage);
 
     if (time == 0)
-        start = Surface(motion_within_shot(position, track.motion), track.depth);
+        start = Surface(track.motion, track.depth);
     return time;
 }

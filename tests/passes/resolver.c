@@ -376,19 +376,23 @@ static void the_first_frame_is_filled_from_the_future(void **state)
     shot_result_free(&result);
 }
 
-static struct shot_sample see_disc_after_a_cut(float x, float y, int frame)
+static struct shot_sample see_square_after_a_cut(float x, float y, int frame)
 {
-    struct shot_sample sample = see_disc(x, y, frame);
-    sample.motion[0] = frame ? 0 : 13;
+    struct shot_sample sample = see_square(x, y, frame);
+    if (frame == 0)
+        sample.motion[0] = 20 * shot_noise(x, y, 9);
     return sample;
 }
 
-static void vectors_across_a_cut_do_not_mislead_the_first_frame(void **state)
+static void the_vectors_of_a_first_frame_change_nothing(void **state)
 {
-    const struct shot shot = {layout_of(32, 32), 17, see_disc_after_a_cut, NULL};
-    struct shot_result result = resolve(state, shot);
-    assert_near(error_ratio(&shot, &result, 0, 0), 0, 0.3);
-    shot_result_free(&result);
+    struct shot_result clean = resolve(state, (struct shot){layout_of(48, 32), 4, see_square, NULL});
+    struct shot_result junk =
+        resolve(state, (struct shot){layout_of(48, 32), 4, see_square_after_a_cut, NULL});
+    for (int frame = 0; frame < 4; frame++)
+        assert_memory_equal(clean.colour[frame], junk.colour[frame], sizeof(float[32][48][4]));
+    shot_result_free(&clean);
+    shot_result_free(&junk);
 }
 
 static void a_larger_picture_is_rebuilt_from_the_same_samples(void **state)
@@ -444,9 +448,9 @@ int main(void)
         IN_BOTH(a_full_reactive_mask_keeps_other_frames_out),
         IN_BOTH(a_moving_shadow_leaves_no_trail_at_any_exposure),
         IN_BOTH(a_spark_leaves_no_specks),
+        IN_BOTH(the_vectors_of_a_first_frame_change_nothing),
         IN(realtime, history_of_a_surface_that_faced_another_way_is_dropped),
         IN(offline, the_first_frame_is_filled_from_the_future),
-        IN(offline, vectors_across_a_cut_do_not_mislead_the_first_frame),
         IN(offline, a_larger_picture_is_rebuilt_from_the_same_samples),
         IN(offline, a_window_keeps_its_length_inside_the_shot),
     };

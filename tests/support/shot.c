@@ -11,6 +11,7 @@ struct ring_frame shot_frame(const struct shot *shot, int frame)
     struct ring_frame state = {
         .jitter = {(float)jitter[0], (float)jitter[1]},
         .exposure = 1,
+        .starts_shot = frame == 0,
         .depth_step.scale.z = 1,
     };
     if (shot->adjust)
