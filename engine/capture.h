@@ -54,6 +54,7 @@ struct capture {
      * ingested. Without a motion buffer, motion_source is MOTION_FROM_CAMERA. */
     struct convention convention;
     bool is_native_layout; /* a log, the native file names, and no other engine recognised */
+    bool has_false_alpha;  /* the check found that colour's alpha is not coverage */
 
     /* Every frame that can be read, by rising number, with settled matrices. `cut` is also set on the first
      * frame and after a gap under GAPS_CUT. Without a log there is only `number`, `cut` and `exposure`. */

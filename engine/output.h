@@ -88,7 +88,8 @@ struct output_plan {
     enum output_format format;
     int content; /* CONTENT_PICTURE, which is 0, or a debug picture */
     ivec2 size;
-    bool has_alpha; /* the source's alpha means something */
+    bool has_alpha;       /* the source has an alpha channel */
+    bool has_false_alpha; /* which is not coverage, so the formats for display leave it out */
     struct output_settings settings;
 };
 

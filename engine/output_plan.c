@@ -70,7 +70,9 @@ static struct output_layout samples_of(const struct output_plan *plan)
 {
     const struct output_settings *settings = &plan->settings;
     bool is_picture = plan->content == CONTENT_PICTURE;
-    bool has_alpha = is_picture && plan->has_alpha && settings->alpha;
+    bool is_for_display = plan->format == OUTPUT_PNG || plan->format == OUTPUT_RGBA;
+    bool has_alpha =
+        is_picture && plan->has_alpha && settings->alpha && !(is_for_display && plan->has_false_alpha);
     int colours = has_alpha ? 4 : 3;
     int raw_values = plan->content == CONTENT_WEIGHT ? 1 : 2;
     const struct {
@@ -133,7 +135,7 @@ struct output_settings output_effective_settings(const struct output_plan *plan)
     struct output_layout layout = samples_of(plan);
     bool is_picture = plan->content == CONTENT_PICTURE;
     if (is_picture && plan->has_alpha)
-        used.alpha = given->alpha;
+        used.alpha = layout.keeps_alpha;
     if (is_picture && layout.signal != SIGNAL_LINEAR) {
         used.exposure = given->exposure;
         used.tone_map = given->tone_map;

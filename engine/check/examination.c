@@ -351,7 +351,7 @@ static bool hold_hearing(struct examination *examination, struct court *court, s
         report_contradiction(&hearing);
     else if (doubt && !problems_fatal(problems))
         report_ambiguity(&hearing, doubt);
-    find_empty_alpha(problems, hearing.sample);
+    examination->has_false_alpha = find_false_alpha(problems, hearing.sample);
     if (!capture->has_logged_jitter && examination->found.jitter == JITTER_LOG)
         examination->findings[CONVENTION_JITTER] = (struct finding){
             VERDICT_UNDECIDED,
@@ -406,4 +406,5 @@ void examination_apply(const struct examination *examination, struct capture *ca
     for (int i = 0; examination->found.clip_y != capture->convention.clip_y && i < capture->frame_count; i++)
         camera_flip_y(&capture->frames[i]);
     capture->convention = examination->found;
+    capture->has_false_alpha = examination->has_false_alpha;
 }

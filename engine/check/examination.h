@@ -31,6 +31,7 @@ struct examination {
     struct finding findings[CONVENTION_FIELD_COUNT];
     struct problems problems;
     struct precision precision;
+    bool has_false_alpha;
 
     int frames[SAMPLE_MAX_FRAMES]; /* the numbers of those examined */
     int frame_count;
@@ -49,5 +50,5 @@ bool examine(struct examination *examination, struct gpu *gpu, struct capture *c
              struct error *error);
 void examination_destroy(struct examination *examination);
 
-/* Puts the found convention in force. */
+/* Puts what was found in force. */
 void examination_apply(const struct examination *examination, struct capture *capture);

@@ -221,6 +221,42 @@ static void report_better_motion(struct problems *problems, const struct sample 
     free(evidence);
 }
 
+/* `best` was chosen on the wrong axes, if they are, so its unit and signs say nothing. */
+static bool find_swapped_axes(struct problems *problems, const struct search *search,
+                              const struct trial *best, struct error *error)
+{
+    enum {
+        SIGNS = 4,
+        COUNT = SIGNS * (UNIT_NDC + 1)
+    };
+    const struct sample *sample = search->court->sample;
+    struct convention foils[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        foils[i] = best->convention;
+        foils[i].motion_unit = i / SIGNS;
+        foils[i].motion_direction = i & 1 ? MOTION_FROM_PREVIOUS : MOTION_TO_PREVIOUS;
+        foils[i].motion_y = i & 2 ? Y_UP : Y_DOWN;
+    }
+    const struct trial *trials[COUNT];
+    if (!court_try_swapped(search->court, foils, COUNT, trials, error))
+        return false;
+    for (int i = 0; i < COUNT; i++) {
+        struct duel result = duel(sample, trials[i], best);
+        if (result.lead != LEAD_CLEAR || !(result.is_rout || result.evidence == EVIDENCE_CAMERA))
+            continue;
+        const struct capture_plane *planes = sample->capture->buffers[BUFFER_MOTION].planes;
+        char *evidence = duel_describe(result);
+        problems_add(
+            problems, "unfit-vectors", true,
+            "the motion vectors do not fit the pictures as they are read: with x and y exchanged, %s; "
+            "use --motion-channels %s,%s, or go on regardless with --no-check",
+            evidence, planes[1].channel, planes[0].channel);
+        free(evidence);
+        break;
+    }
+    return true;
+}
+
 bool find_unfit_vectors(struct problems *problems, const struct search *search, const struct trial *best,
                         struct error *error)
 {
@@ -229,6 +265,10 @@ bool find_unfit_vectors(struct problems *problems, const struct search *search, 
     /* Vectors that the matrices bear out are right, whatever an animated screen or a shadow does. */
     struct fit camera = camera_fit(sample, best, CAMERA_AGREEMENT);
     if (fit_share(camera) > 0.5 || !sample->has_motion)
+        return true;
+    if (has_file && !find_swapped_axes(problems, search, best, error))
+        return false;
+    if (problems_fatal(problems))
         return true;
 
     /* Where the background's vectors are right, one thing may still look as if it did not move: a plain ball
@@ -320,13 +360,27 @@ struct precision find_coarse_values(struct problems *problems, const struct samp
     return precision;
 }
 
-void find_empty_alpha(struct problems *problems, const struct sample *sample)
+/* ---- Alpha ---- */
+
+/* Premultiplied light may lack coverage here and there, as a glow does, but not on nearly every surface. */
+bool find_false_alpha(struct problems *problems, const struct sample *sample)
 {
-    for (int i = 0; i < sample->frame_count; i++)
-        if (!sample->frames[i].survey->is_alpha_empty)
-            return;
-    problems_add(
-        problems, "empty-alpha", false,
-        "colour's alpha is 0 even where surfaces show, so the output is transparent; leave it out with "
-        "--no-alpha");
+    struct alpha_counts sum = {0};
+    for (int i = 0; i < sample->frame_count; i++) {
+        const struct alpha_counts *counts = &sample->frames[i].survey->alpha;
+        sum.lit += counts->lit;
+        sum.hidden += counts->hidden;
+        sum.lit_surfaces += counts->lit_surfaces;
+        sum.hidden_surfaces += counts->hidden_surfaces;
+        sum.out_of_range += counts->out_of_range;
+    }
+    bool hides = (sum.lit > 0 && sum.hidden == sum.lit) || 10 * sum.hidden_surfaces > 9 * sum.lit_surfaces;
+    bool is_data = 4 * sum.out_of_range > sum.lit;
+    if (hides || is_data)
+        problems_add(
+            problems, "false-alpha", false,
+            "colour's alpha is %s where things show, so it is not coverage: PNG and rgba outputs are "
+            "opaque, and EXR keeps it unless --no-alpha is given",
+            is_data ? "outside 0..1" : "0");
+    return hides || is_data;
 }

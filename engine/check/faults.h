@@ -16,5 +16,5 @@ bool find_unfit_vectors(struct problems *problems, const struct search *search, 
 struct precision find_coarse_values(struct problems *problems, const struct sample *sample,
                                     const struct stored_values *values, const struct convention *convention);
 
-/* An alpha channel that would hide the whole picture. */
-void find_empty_alpha(struct problems *problems, const struct sample *sample);
+/* Whether colour's alpha holds something other than coverage, as many engines' scene colour does. */
+bool find_false_alpha(struct problems *problems, const struct sample *sample);

@@ -170,23 +170,34 @@ static bool is_plane_uniform(struct frame frame, const struct capture_plane *pla
     return i == count;
 }
 
+static void count_alpha(struct alpha_counts *counts, struct frame frame, ivec2 pixel)
+{
+    if (frame.capture->buffers[BUFFER_COLOUR].plane_count < 4 ||
+        !(kept_at(frame, PROBE_BRIGHTNESS, pixel) > 0))
+        return;
+    float alpha = stored_at(frame, BUFFER_COLOUR, 3, pixel);
+    bool is_surface = is_solid_depth(stored_at(frame, BUFFER_DEPTH, 0, pixel));
+    counts->lit++;
+    counts->hidden += alpha == 0;
+    counts->lit_surfaces += is_surface;
+    counts->hidden_surfaces += is_surface && alpha == 0;
+    counts->out_of_range += alpha < -0.1F || alpha > 1.1F;
+}
+
 static void survey_values(struct survey *survey, struct frame frame)
 {
     const struct capture *capture = frame.capture;
     struct grid grid = grid_over((ivec2){capture->width, capture->height}, SURVEY_POINTS, 1);
     int step = MAX(capture->height / 48, 2);
-    int showing = 0;
-    int covered = capture->buffers[BUFFER_COLOUR].plane_count < 4;
+    survey->alpha = (struct alpha_counts){0};
     survey->even_places = survey->reciprocal_places = 0;
     for (int i = 0; i < grid.count; i++) {
         ivec2 pixel = grid_place(&grid, i);
         count_flat_place(survey, frame, pixel, i % 2 ? (ivec2){step, 0} : (ivec2){0, step});
-        covered += stored_at(frame, BUFFER_COLOUR, 3, pixel) != 0;
-        showing += is_solid_depth(survey->points[i].depth) && kept_at(frame, PROBE_BRIGHTNESS, pixel) > 0;
+        count_alpha(&survey->alpha, frame, pixel);
     }
     for (int axis = 0; axis < 2; axis++)
         survey->typical_motion[axis] = typical_motion(survey, axis);
-    survey->is_alpha_empty = covered == 0 && 4 * showing > grid.count;
     const struct capture_plane *motion = capture->buffers[BUFFER_MOTION].planes;
     survey->is_motion_uniform = is_plane_uniform(frame, &motion[0]) && is_plane_uniform(frame, &motion[1]);
 }

@@ -15,6 +15,13 @@ struct survey_point {
     float depth, motion[2];
 };
 
+/* Of the grid's pixels that have colour; all 0 for a capture without alpha. */
+struct alpha_counts {
+    int lit, hidden;                   /* all of them, and those whose alpha is 0 */
+    int lit_surfaces, hidden_surfaces; /* the same without the sky */
+    int out_of_range;                  /* well outside 0..1 */
+};
+
 struct survey {
     struct probe_site sites[SURVEY_SITES];
     /* For each site, the mismatch that aliasing alone is likely to cause there: near 0 where the picture is
@@ -31,7 +38,7 @@ struct survey {
     int even_places, reciprocal_places;
 
     bool is_motion_uniform; /* every pixel, and not only the grid's, holds the same vector */
-    bool is_alpha_empty;    /* alpha is 0 all over the grid, though surfaces show */
+    struct alpha_counts alpha;
 };
 
 /* `planes` is what capture_decode filled. */

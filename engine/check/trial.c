@@ -7,17 +7,27 @@
 #include "base/numbers.h"
 #include "engine/conversion.h"
 
+static void upload_sites(const struct court *court, bool swaps_axes)
+{
+    const struct sample *sample = court->sample;
+    struct probe_site *sites = court->buffers.sites->mapped;
+    for (int i = 0; i < sample->frame_count; i++) {
+        const struct sampled_frame *frame = &sample->frames[i];
+        for (int at = 0; frame->is_paired && at < frame->survey->site_count; at++) {
+            struct probe_site site = frame->survey->sites[at];
+            if (swaps_axes)
+                site.motions = (vec4){site.motions.y, site.motions.x, site.motions.w, site.motions.z};
+            sites[frame->first_site + at] = site;
+        }
+    }
+}
+
 bool court_open(struct court *court, struct sample *sample, struct error *error)
 {
     court->sample = sample;
     if (!probe_buffers_create(&court->buffers, sample->scope, MAX(sample->site_count, 1), PROBE_BATCH, error))
         return false;
-    for (int i = 0; i < sample->frame_count; i++) {
-        const struct sampled_frame *frame = &sample->frames[i];
-        if (frame->is_paired)
-            memcpy((struct probe_site *)court->buffers.sites->mapped + frame->first_site,
-                   frame->survey->sites, frame->survey->site_count * sizeof(struct probe_site));
-    }
+    upload_sites(court, false);
     return true;
 }
 
@@ -93,7 +103,7 @@ static bool run_batch(struct court *court, struct trial *const *batch, int count
 static struct trial *find_trial(const struct court *court, const struct convention *convention)
 {
     struct trial *trial = court->trials;
-    while (trial && (trial->nudge.x != 0 || trial->nudge.y != 0 ||
+    while (trial && (trial->nudge.x != 0 || trial->nudge.y != 0 || trial->swaps_axes ||
                      !is_same_convention(&trial->convention, convention)))
         trial = trial->next;
     return trial;
@@ -148,4 +158,18 @@ bool court_try_nudged(struct court *court, const struct convention *convention, 
         batch[i]->nudge = (vec2){distance * cosf(angle), distance * sinf(angle)};
     }
     return run_batch(court, batch, COURT_NUDGES, error);
+}
+
+bool court_try_swapped(struct court *court, const struct convention *conventions, int count,
+                       const struct trial **trials, struct error *error)
+{
+    struct trial *batch[PROBE_BATCH];
+    for (int i = 0; i < count; i++) {
+        trials[i] = batch[i] = add_trial(court, &conventions[i]);
+        batch[i]->swaps_axes = true;
+    }
+    upload_sites(court, true);
+    bool ok = run_batch(court, batch, count, error);
+    upload_sites(court, false);
+    return ok;
 }

@@ -8,6 +8,7 @@
 struct trial {
     struct convention convention;
     vec2 nudge;                   /* pixels added to every place looked at in the previous frame */
+    bool swaps_axes;              /* the vectors' first channel is taken for y */
     struct probe_result *results; /* for each of the sample's sites */
     double unsteadiness;          /* pixels by which the frame's typical motion jumps, summed over frames */
     struct trial *next;
@@ -39,6 +40,10 @@ enum {
 /* Trials of one convention that look a little to each side of where it leads. */
 bool court_try_nudged(struct court *court, const struct convention *convention, float distance,
                       const struct trial *trials[COURT_NUDGES], struct error *error);
+
+/* Trials, PROBE_BATCH at most, with the two channels of every vector exchanged. */
+bool court_try_swapped(struct court *court, const struct convention *conventions, int count,
+                       const struct trial **trials, struct error *error);
 
 /* Whether all values are the same, whatever their origins. */
 static inline bool is_same_convention(const struct convention *a, const struct convention *b)

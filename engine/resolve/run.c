@@ -283,6 +283,7 @@ static bool check(struct run *run, struct error *error)
     if (!check_capture(run->gpu, run->job->capture, ahead, &saw_motion, error))
         return false;
     run->motion_is_untested = !saw_motion;
+    stages_adopt_findings(&run->stages);
     clock_mark("check done");
     return true;
 }

@@ -41,6 +41,13 @@ void stages_add_output(struct stages *stages, enum output_format format, int con
     stages->needs_diagnostics |= content != CONTENT_PICTURE && !shows_tiles;
 }
 
+void stages_adopt_findings(struct stages *stages)
+{
+    /* A packed frame can only shrink by this, so the offsets hold. */
+    for (int i = 0; i < stages->packing_count; i++)
+        stages->packings[i].plan.has_false_alpha = stages->capture->has_false_alpha;
+}
+
 uint64_t stages_device_bytes(const struct stages *stages, const struct gpu *gpu)
 {
     const struct resolve_settings *settings = stages->settings;

@@ -42,6 +42,9 @@ void stages_plan(struct stages *stages, const struct resolve_settings *settings,
                  const struct capture *capture);
 void stages_add_output(struct stages *stages, enum output_format format, int content);
 
+/* After the check, and before any fingerprint is taken of the outputs' plans. */
+void stages_adopt_findings(struct stages *stages);
+
 uint64_t stages_device_bytes(const struct stages *stages, const struct gpu *gpu);
 
 /* Fails, saying how much is needed, if the device has too little memory. */

@@ -94,9 +94,26 @@ load cases
     says "do not fit the pictures" "--motion-scale 0.33"
 }
 
-@test "vectors with their axes swapped do not pass in silence" {
-    resolved pan-swapped
-    says "do not fit the pictures" "--motion-channels"
+@test "vectors with their axes swapped stop the run, however slow" {
+    for name in pan-swapped drift-swapped; do
+        refused "$name"
+        says "do not fit the pictures" "--motion-channels G,R"
+        resolved "$name" --motion-channels G,R
+    done
+    resolved pan
+    within 0 pan pan-swapped
+}
+
+@test "alpha that is not coverage cannot hide a PNG, and stays in the EXR" {
+    resolved horizon -o 'opaque/####.png'
+    for name in alpha-zero alpha-inverted alpha-depth; do
+        resolved "$name" -o "$name-png/####.png"
+        says "not coverage"
+        exits 0 diff opaque "$name-png"
+        exits 1 diff horizon "$name"
+    done
+    resolved clean/glowing-sky -o 'glow/####.png'
+    exits 1 diff opaque glow
 }
 
 @test "what matters and cannot be decided stops a run that has no convention to fall back on" {
@@ -132,11 +149,9 @@ load cases
     done
 }
 
-
-
 @test "a capture rewritten in other conventions is never silently wrong" {
     export TAA_VALIDATE=0
     taa synth plaza -q -o plaza --size 96x54 --frames 9 --truth-samples 16 --truth-frames 8-9
-        raises_no_alarm plaza
+    raises_no_alarm plaza
     support convention_sweep plaza --count 6
 }

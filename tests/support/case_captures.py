@@ -51,7 +51,7 @@ def capture(name, scene, count=8, size=(64, 64), view=None, convention=None, edi
         }
         if edit:
             edit(buffers, number)
-        for (buffer, pixels), channels in zip(buffers.items(), ("RGB", "Z", "RG")):
+        for (buffer, pixels), channels in zip(buffers.items(), ("RGBA"[:buffers["color"].shape[2]], "Z", "RG")):
             save(ROOT / name / f"{buffer}.{number:04}.exr", channels, pixels,
                  (kinds or {}).get(buffer, "float"))
         entry = {"frame": number, "jitter": stored_jitter(jitter, size, convention)}
@@ -71,6 +71,15 @@ SPEED = np.array([1.25, 0.5])
 
 def pan(positions, number):
     return waves(positions + SPEED * number), 5, SPEED
+
+
+def drift(positions, number):
+    speed = np.array([0.2, 0.03])
+    return waves(positions + speed * number), 5, speed
+
+
+def horizon(positions, number):
+    return waves(positions), np.where(positions[..., 1] > 52, 5, 1e10), 0
 
 
 def still(positions, number):
@@ -139,6 +148,16 @@ def spoiled(buffer):
     return edit
 
 
+def swap_axes(buffers, number):
+    buffers["motion"] = buffers["motion"][..., ::-1]
+
+
+def with_alpha(alpha_of_depth):
+    def edit(buffers, number):
+        buffers["color"] = np.dstack([buffers["color"], alpha_of_depth(buffers["depth"])])
+    return edit
+
+
 def combine_for_vulkan(entry):
     entry["view_projection"] = np.diag([1, -1, 1, 1]) @ entry.pop("projection") @ entry.pop("view")
 
@@ -167,7 +186,8 @@ capture("square-empty", square, edit=scaled("motion", 0))
 capture("pan", pan)
 capture("pan-uv", pan, convention=UV_UP)
 capture("pan-tripled", pan, edit=scaled("motion", 3))
-capture("pan-swapped", pan, edit=lambda buffers, number: buffers.update(motion=buffers["motion"][..., ::-1]))
+capture("pan-swapped", pan, edit=swap_axes)
+capture("drift-swapped", drift, convention=UV_UP, edit=swap_axes)
 capture("pan-coarse", pan, 3, (1920, 24), convention=UV_UP, edit=scaled("motion", 1, 0.5),
         kinds={"motion": "half"})
 capture("pan-late-uv", late_pan, convention=UV_UP)
@@ -178,6 +198,10 @@ capture("slope-centimetres", slope, view=slide, edit=scaled("depth", 100))
 capture("slope-half", slope, view=slide, convention={"depth-kind": "device"}, kinds={"depth": "half"})
 capture("slope-vulkan", slope, view=slide, log=combine_for_vulkan)
 capture("slope-jittered-projection", slope, view=slide, log=jitter_projection)
+capture("horizon", horizon, 3)
+capture("alpha-zero", horizon, 3, edit=with_alpha(lambda depth: 0 * depth))
+capture("alpha-inverted", horizon, 3, edit=with_alpha(lambda depth: depth > 5))
+capture("alpha-depth", horizon, 3, edit=with_alpha(lambda depth: np.minimum(depth, 100) / 10))
 
 # None of these may raise an alarm.
 capture("clean/noise", lambda p, n: (noise(p, n), 5, SPEED))
@@ -188,6 +212,7 @@ capture("clean/screen", lambda p, n: (waves(p + np.where(p[..., :1] < 40, 2 * n,
 capture("clean/fence", lambda p, n: ((p[..., 0] % 1.3 < 0.5) + 0.1, np.where(p[..., 0] % 1.3 < 0.5, 3, 9), 0))
 capture("clean/edge", lambda p, n: ((p @ (1, 0.2) < 30) + 0.1, np.where(p @ (1, 0.2) < 30, 3, 900), 0))
 capture("clean/spinning-ball", spinning_ball, size=(96, 96))
+capture("clean/glowing-sky", horizon, 3, edit=with_alpha(lambda depth: depth <= 5))
 capture("clean/one-frame", pan, 1)
 capture("clean/two-frames", pan, 2)
 for tiny in ((1, 1), (7, 3), (9, 8)):
