@@ -103,12 +103,25 @@ void keep(ivec2 pixel, vec4 reference, vec4 test, float error)
     imageStore(error_image, pixel, vec4(error));
 }
 
+#if TALLY_PIXELS > 255
+#error "a count must fit in a byte"
+#endif
+
+// Moves each of four bits to a byte of its own.
+uvec2 bytes_from_bits(uvec2 bits)
+{
+    return bits * 0x00204081u & 0x01010101u;
+}
+
 void main()
 {
     const uint quads_each = TALLY_PIXELS / 4;
     uint width = uint(params.size.x);
     uint pixel_count = width * uint(params.size.y);
-    tally total = tally(float[](0, 0, 0, 0, 0, 0, 0, 0), -1.0, 0u);
+    float squares = 0.0, peak = -1.0;
+    uint peak_index = 0u;
+    // A byte for each count, since a software device pays for every variable that a loop carries.
+    uvec2 counts = uvec2(0u);
 
     // Neighbouring invocations read neighbouring quads, so that the bus carries whole lines.
     uint quad = gl_WorkGroupID.x * quads_each * DIFF_COMPARE_GROUP + gl_LocalInvocationID.x;
@@ -120,18 +133,23 @@ void main()
         [[unroll]] for (int i = 0; i < 4; i++) {
             uint index = 4u * quad + i;
             bool inside = index < pixel_count;
-            uint flags = inside ? found.flags[i] : 0u;
-            total.sums[COMPARE_SQUARES] += inside ? found.squares[i] : 0.0;
-            [[unroll]] for (int count = COMPARE_DIFFERENT; count < TALLY_SUMS; count++)
-                total.sums[count] += (flags & 1u << count) != 0u ? 1.0 : 0.0;
-            if ((flags & 1u << COMPARE_DIFFERENT) != 0u && found.absolute[i] > total.peak) {
-                total.peak = found.absolute[i];
-                total.peak_index = index;
-            }
+            uint flags = mix(0u, found.flags[i], inside);
+            squares += mix(0.0, found.squares[i], inside);
+            counts += bytes_from_bits(uvec2(flags & 15u, flags >> 4));
+            bool is_peak = all(bvec2((flags & 1u << COMPARE_DIFFERENT) != 0u, found.absolute[i] > peak));
+            peak = mix(peak, found.absolute[i], is_peak);
+            peak_index = mix(peak_index, index, is_peak);
             if (keeps_images && inside)
                 keep(pixel, transpose(reference)[i], transpose(test)[i], found.relative[i]);
-            pixel = pixel.x + 1 < params.size.x ? pixel + ivec2(1, 0) : ivec2(0, pixel.y + 1);
+            pixel = mix(ivec2(0, pixel.y + 1), pixel + ivec2(1, 0), bvec2(pixel.x + 1 < params.size.x));
         }
     }
+
+    tally total;
+    [[unroll]] for (int count = 0; count < TALLY_SUMS; count++)
+        total.sums[count] = float(counts[count / 4] >> 8 * (count % 4) & 255u);
+    total.sums[COMPARE_SQUARES] = squares;
+    total.peak = peak;
+    total.peak_index = peak_index;
     tallies[gl_GlobalInvocationID.x] = total;
 }
