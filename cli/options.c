@@ -61,7 +61,9 @@ static bool refuse(const struct option *option, const char *text, const char *fa
 {
     error_set(error, ERROR_INPUT, "\"%s\" is %s", text, fault);
     char *accepted = option_accepts(option);
-    if (accepted)
+    if (accepted && option->max >= INT_MAX && strtod(text, NULL) > option->max)
+        error_append(error, "; give at most %.10g", option->max);
+    else if (accepted)
         error_append(error, "; give %s", accepted);
     free(accepted);
     return false;

@@ -36,10 +36,8 @@ static bool open_file(struct open_file *opened, const struct capture *capture, i
     char *path = sequence_path(&capture->files[file], number);
     const struct exr_file *exr = opened->exr = exr_open(path, error);
     free(path);
-    if (!exr) {
-        error_append(error, CAPTURE_REWRITE_REMEDY);
+    if (!exr)
         return false;
-    }
     return (exr->width == capture->width && exr->height == capture->height) ||
            FAIL(error, ERROR_INPUT,
                 "%s is %dx%d, but the capture's colour starts at %dx%d; dump every buffer and frame at one "
@@ -98,12 +96,8 @@ static bool decode_band(void *context, int index, struct error *error)
 {
     const struct open_frame *frame = context;
     const struct open_file *file = &frame->files[index / frame->band_count];
-    if (exr_decode(file->exr, file->planes, file->plane_count, index % frame->band_count, frame->band_count,
-                   error))
-        return true;
-    if (error->kind == ERROR_INPUT)
-        error_append(error, CAPTURE_REWRITE_REMEDY);
-    return false;
+    return exr_decode(file->exr, file->planes, file->plane_count, index % frame->band_count,
+                      frame->band_count, error);
 }
 
 bool capture_decode(const struct capture *capture, int number, void *memory, struct exr_metadata *metadata,

@@ -130,10 +130,8 @@ static struct exr_file *open_sample(const struct search *search, const struct se
     int number = sample_number(search, sequence);
     char *path = sequence_path(sequence, number);
     struct exr_file *file = exr_open(path, error);
-    if (!file) {
+    if (!file)
         error_prefix(error, "frame %d", number);
-        error_append(error, CAPTURE_REWRITE_REMEDY);
-    }
     free(path);
     return file;
 }

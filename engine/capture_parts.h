@@ -5,7 +5,6 @@
 
 /* The word that leaves out a log or a buffer. */
 #define CAPTURE_NONE "none"
-#define CAPTURE_REWRITE_REMEDY "; write or copy the frame again"
 
 /* `name` inside `folder`, unless it is absolute. The caller frees these three. */
 char *capture_join(const char *folder, const char *name);

@@ -19,7 +19,9 @@ enum {
     FARTHEST_COORDINATE = INT_MAX / 4,          /* so that sums and differences fit an int */
 };
 
-#define DAMAGED(error, ...) FAIL(error, ERROR_INPUT, "damaged header: " __VA_ARGS__)
+#define DAMAGED(error, ...)                                                                                  \
+    (error_set(error, ERROR_INPUT, "damaged header: " __VA_ARGS__),                                          \
+     error_append(error, "; write or copy it again"), false)
 
 /* ---- Finding the attributes ---- */
 
@@ -376,7 +378,7 @@ static bool read_version(struct exr_reader *reader, EXRVersion *version, struct 
         return false;
     int status = ParseEXRVersionFromMemory(version, reader->header, VERSION_BYTES);
     if (status == TINYEXR_ERROR_INVALID_MAGIC_NUMBER)
-        return FAIL(error, ERROR_INPUT, "not an EXR file%s",
+        return FAIL(error, ERROR_INPUT, "not an EXR file%s; save it as EXR",
                     memcmp(reader->header, "\x89PNG", 4) == 0 ? " but a PNG" : "");
     if (status != TINYEXR_SUCCESS)
         return FAIL(error, ERROR_INPUT, "EXR format version %d is unknown", reader->header[4]);
