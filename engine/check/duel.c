@@ -35,6 +35,14 @@ static float site_cost(float mismatch, float roughness)
     return MIN(MIN(mismatch, 0.6F) / unit, 8);
 }
 
+/* Right vectors leave the screen too, at its edges and in a fast pan. That counts against a side only if it
+ * has not proved itself elsewhere, and only where the other side really finds the patch. */
+static bool is_excused(const struct trial *side, const struct trial *other, int site)
+{
+    return side->results[site].mismatch == PROBE_OFF_SCREEN &&
+           (side->fits_on_screen || other->results[site].mismatch > PROBE_MATCH);
+}
+
 static struct duel duel_on_pictures(const struct sample *sample, const struct trial *ours,
                                     const struct trial *theirs)
 {
@@ -46,9 +54,10 @@ static struct duel duel_on_pictures(const struct sample *sample, const struct tr
         struct tally in_frame = {0};
         for (int site = 0; frame->is_paired && site < frame->survey->site_count; site++) {
             float roughness = frame->survey->roughness[site];
-            float gain = site_cost(theirs->results[frame->first_site + site].mismatch, roughness) -
-                         site_cost(ours->results[frame->first_site + site].mismatch, roughness);
-            if (fabsf(gain) < 0.02F)
+            int at = frame->first_site + site;
+            float gain = site_cost(theirs->results[at].mismatch, roughness) -
+                         site_cost(ours->results[at].mismatch, roughness);
+            if (fabsf(gain) < 0.02F || is_excused(ours, theirs, at) || is_excused(theirs, ours, at))
                 continue;
             tally_add(&all, gain);
             tally_add(&in_frame, gain);

@@ -325,8 +325,7 @@ static bool hold_hearing(struct examination *examination, struct court *court, s
         .search = {.court = court, .values = stored_values_of(court->sample), .start = capture->convention},
     };
     struct problems *problems = &examination->problems;
-    if (!choose_convention(&hearing, error) ||
-        !find_empty_vectors(problems, court->sample, &hearing.best->convention, error))
+    if (!choose_convention(&hearing, error) || !find_empty_vectors(problems, court, hearing.best, error))
         return false;
     examination->precision =
         find_coarse_values(problems, hearing.sample, &hearing.search.values, &hearing.best->convention);

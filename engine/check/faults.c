@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "engine/check/slide.h"
 #include "engine/conversion.h"
 #include "shaders/planes.h"
 
@@ -42,15 +43,16 @@ static bool do_surfaces_move(struct sample *sample, bool *do_move, struct error 
         if (!sample_depth_change(sample, i - 1, i, &share, error))
             return false;
         steps++;
-        changes += share > 2e-4;
+        changes += share > 2e-4 && share < 0.9; /* past that, the whole scene was replaced */
     }
     *do_move = changes >= MIN(steps, 2);
     return true;
 }
 
-bool find_empty_vectors(struct problems *problems, struct sample *sample, const struct convention *best,
+bool find_empty_vectors(struct problems *problems, struct court *court, const struct trial *best,
                         struct error *error)
 {
+    struct sample *sample = court->sample;
     const struct capture *capture = sample->capture;
     int unwritten = capture->convention.motion_unwritten;
     bool has_file = capture->convention.motion_source == MOTION_FROM_FILE;
@@ -59,11 +61,13 @@ bool find_empty_vectors(struct problems *problems, struct sample *sample, const 
         return true;
 
     /* Where the camera moves, the search has taken every zero for a marker. */
-    bool follows_camera = best->motion_unwritten == UNWRITTEN_ZERO;
-    bool do_move = false;
+    bool follows_camera = best->convention.motion_unwritten == UNWRITTEN_ZERO;
+    bool do_move = false, does_slide = false;
     if (!follows_camera && !do_surfaces_move(sample, &do_move, error))
         return false;
-    if (!follows_camera && !do_move)
+    if (!follows_camera && !do_move && !does_picture_slide(court, best, &does_slide, error))
+        return false;
+    if (!follows_camera && !do_move && !does_slide)
         return true;
 
     const struct capture_buffer *motion = &capture->buffers[BUFFER_MOTION];
@@ -73,7 +77,9 @@ bool find_empty_vectors(struct problems *problems, struct sample *sample, const 
         "the motion pass (%s, %s in %s) is empty, although %s; write it again (Blender leaves it empty "
         "while motion blur is on), or use the camera's motion alone with --motion-source camera",
         motion->planes[0].channel, motion->planes[1].channel, pattern,
-        follows_camera ? "the camera moves" : "things move in the depth buffer");
+        follows_camera ? "the camera moves"
+        : does_slide   ? "the whole picture moves"
+                       : "things move in the depth buffer");
     free(pattern);
     return true;
 }
@@ -129,11 +135,19 @@ static struct misfit find_lost_shapes(const struct sample *sample, const struct 
 static bool find_poor_aim(struct court *court, const struct trial *best, struct misfit *misfit,
                           struct error *error)
 {
-    const struct trial *nudged[COURT_NUDGES];
-    if (!court_try_nudged(court, &best->convention, 1, nudged, error))
+    enum {
+        NUDGES = 8
+    };
+    vec2 nudges[NUDGES];
+    for (int i = 0; i < NUDGES; i++) {
+        float angle = 2 * (float)M_PI * (float)i / NUDGES;
+        nudges[i] = (vec2){cosf(angle), sinf(angle)};
+    }
+    const struct trial *nudged[NUDGES];
+    if (!court_try_nudged(court, &best->convention, nudges, NUDGES, nudged, error))
         return false;
     struct fit fits[2] = {0};
-    fit_among_nudges(court->sample, best, nudged, COURT_NUDGES, fits);
+    fit_among_nudges(court->sample, best, nudged, NUDGES, fits);
     struct fit shapes = fits[PROBE_BRIGHTNESS];
     struct fit outlines = fits[PROBE_DEPTH];
     if (shapes.sites >= 300 && fit_share(shapes) < 0.55 &&
@@ -221,9 +235,10 @@ static void report_better_motion(struct problems *problems, const struct sample 
     free(evidence);
 }
 
-/* `best` was chosen on the wrong axes, if they are, so its unit and signs say nothing. */
+/* `best` was chosen on the wrong axes, if they are, so its unit and signs say nothing. To be believed, the
+ * exchange must also beat `better`, the best other explanation. */
 static bool find_swapped_axes(struct problems *problems, const struct search *search,
-                              const struct trial *best, struct error *error)
+                              const struct trial *best, const struct trial *better, struct error *error)
 {
     enum {
         SIGNS = 4,
@@ -241,7 +256,7 @@ static bool find_swapped_axes(struct problems *problems, const struct search *se
     if (!court_try_swapped(search->court, foils, COUNT, trials, error))
         return false;
     for (int i = 0; i < COUNT; i++) {
-        struct duel result = duel(sample, trials[i], best);
+        struct duel result = duel(sample, trials[i], better);
         if (result.lead != LEAD_CLEAR || !(result.is_rout || result.evidence == EVIDENCE_CAMERA))
             continue;
         const struct capture_plane *planes = sample->capture->buffers[BUFFER_MOTION].planes;
@@ -266,17 +281,15 @@ bool find_unfit_vectors(struct problems *problems, const struct search *search, 
     struct fit camera = camera_fit(sample, best, CAMERA_AGREEMENT);
     if (fit_share(camera) > 0.5 || !sample->has_motion)
         return true;
-    if (has_file && !find_swapped_axes(problems, search, best, error))
-        return false;
-    if (problems_fatal(problems))
-        return true;
 
     /* Where the background's vectors are right, one thing may still look as if it did not move: a plain ball
      * that spins, or a mirror. */
     bool is_background_right = fit_share(camera) > 0.1 || (has_file && still_share(sample) > 0.1);
     const struct trial *better = has_file ? find_better_motion(search, best, error) : best;
-    if (!better)
+    if (!better || (has_file && !find_swapped_axes(problems, search, best, better, error)))
         return false;
+    if (problems_fatal(problems))
+        return true;
     if (better != best && !(is_background_right && better->convention.motion_source == MOTION_FROM_CAMERA)) {
         report_better_motion(problems, sample, best, better);
         return true;
@@ -285,6 +298,11 @@ bool find_unfit_vectors(struct problems *problems, const struct search *search, 
     struct misfit misfit = find_lost_shapes(sample, best);
     if (!misfit.is_certain && !is_background_right && !find_poor_aim(search->court, best, &misfit, error))
         return false;
+    if (has_file && !misfit.is_certain && !is_background_right &&
+        !does_picture_slide(search->court, best, &misfit.is_certain, error))
+        return false;
+    if (misfit.is_certain && misfit.fit.sites == 0)
+        misfit.fit = trial_fit(sample, best);
     if (misfit.is_certain || (misfit.is_suspected && !is_background_right))
         problems_add(
             problems, "unfit-vectors", misfit.is_certain,

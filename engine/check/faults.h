@@ -5,7 +5,7 @@
 #include "engine/check/search.h"
 
 /* Vectors that are all zero while things move. */
-bool find_empty_vectors(struct problems *problems, struct sample *sample, const struct convention *best,
+bool find_empty_vectors(struct problems *problems, struct court *court, const struct trial *best,
                         struct error *error);
 
 /* Vectors that do not fit the pictures or the camera, even under the best convention. */

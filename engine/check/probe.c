@@ -75,21 +75,19 @@ static void count_site(struct fit *fit, bool matches)
 
 struct frame_fit probe_fit(const struct survey *survey, const struct probe_result *results)
 {
-    /* Two unrelated patches of noise come this close once in a hundred tries. */
-    const float match = 0.3F;
-
     struct frame_fit fit = {0};
     int moving[2] = {0};
     for (int i = 0; i < survey->site_count; i++) {
         if (isinf(survey->roughness[i]) || survey->sites[i].channel == PROBE_LANDING)
             continue;
         /* Smooth patches are alike by chance, and must match more closely. */
-        count_site(&fit.all, results[i].mismatch < fminf(2 * survey->roughness[i] + 0.02F, match));
+        count_site(&fit.all, results[i].mismatch < fminf(2 * survey->roughness[i] + 0.02F, PROBE_MATCH));
+        fit.off_screen += results[i].mismatch == PROBE_OFF_SCREEN;
         if (results[i].mismatch == PROBE_OFF_SCREEN || hypotf(results[i].motion.x, results[i].motion.y) < 1)
             continue;
         moving[survey->sites[i].channel]++;
         if (survey->roughness[i] < PROBE_NOISE)
-            count_site(&fit.moving_shapes[survey->sites[i].channel], results[i].mismatch < match);
+            count_site(&fit.moving_shapes[survey->sites[i].channel], results[i].mismatch < PROBE_MATCH);
     }
     /* Some patches of noise look like shapes by chance. */
     for (int channel = 0; channel < 2; channel++)

@@ -27,6 +27,7 @@ bool probe_buffers_create(struct probe_buffers *buffers, struct gpu_scope *scope
 void probe_run(struct gpu_commands *commands, const struct gpu_image *previous, struct probe_buffers buffers,
                struct probe_params params, const struct probe_batch *batch, int trial_count);
 
+#define PROBE_MATCH 0.3F /* two unrelated patches of noise come this close once in a hundred tries */
 #define PROBE_NOISE 0.1F /* a site rougher than this shows noise rather than a shape */
 
 /* How many sites were looked at, and at how many the previous frame held the same patch. */
@@ -36,6 +37,7 @@ struct fit {
 
 struct frame_fit {
     struct fit all;
+    int off_screen;              /* of those sites, where the vector leaves the previous frame */
     struct fit moving_shapes[2]; /* by channel: sites with a vector of a pixel or more, and not in noise */
 };
 

@@ -69,6 +69,20 @@ static double unsteadiness(const struct sample *sample, const struct convention 
     return sum;
 }
 
+struct fit trial_fit(const struct sample *sample, const struct trial *trial)
+{
+    struct fit total = {0};
+    for (int i = 0; i < sample->frame_count; i++) {
+        const struct sampled_frame *frame = &sample->frames[i];
+        if (!frame->is_paired)
+            continue;
+        struct frame_fit fit = probe_fit(frame->survey, trial->results + frame->first_site);
+        total.sites += fit.all.sites - fit.off_screen;
+        total.matches += fit.all.matches;
+    }
+    return total;
+}
+
 static bool run_batch(struct court *court, struct trial *const *batch, int count, struct error *error)
 {
     const struct sample *sample = court->sample;
@@ -94,9 +108,12 @@ static bool run_batch(struct court *court, struct trial *const *batch, int count
     if (!gpu_submit(sample->commands, error) || !gpu_wait(sample->commands, error))
         return false;
     const struct probe_result *results = court->buffers.results->mapped;
-    for (int trial = 0; trial < count; trial++)
+    for (int trial = 0; trial < count; trial++) {
         memcpy(batch[trial]->results, results + trial * sample->site_count,
                sample->site_count * sizeof *results);
+        struct fit fit = trial_fit(sample, batch[trial]);
+        batch[trial]->fits_on_screen = fit.sites >= 32 && fit_share(fit) > 0.75;
+    }
     return true;
 }
 
@@ -148,16 +165,15 @@ const struct trial *court_try_one(struct court *court, const struct convention *
     return court_try(court, convention, 1, &trial, error) ? trial : NULL;
 }
 
-bool court_try_nudged(struct court *court, const struct convention *convention, float distance,
-                      const struct trial *trials[COURT_NUDGES], struct error *error)
+bool court_try_nudged(struct court *court, const struct convention *convention, const vec2 *nudges, int count,
+                      const struct trial **trials, struct error *error)
 {
-    struct trial *batch[COURT_NUDGES];
-    for (int i = 0; i < COURT_NUDGES; i++) {
-        float angle = 2 * (float)M_PI * (float)i / COURT_NUDGES;
+    struct trial *batch[PROBE_BATCH];
+    for (int i = 0; i < count; i++) {
         trials[i] = batch[i] = add_trial(court, convention);
-        batch[i]->nudge = (vec2){distance * cosf(angle), distance * sinf(angle)};
+        batch[i]->nudge = nudges[i];
     }
-    return run_batch(court, batch, COURT_NUDGES, error);
+    return run_batch(court, batch, count, error);
 }
 
 bool court_try_swapped(struct court *court, const struct convention *conventions, int count,

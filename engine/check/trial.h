@@ -10,6 +10,7 @@ struct trial {
     vec2 nudge;                   /* pixels added to every place looked at in the previous frame */
     bool swaps_axes;              /* the vectors' first channel is taken for y */
     struct probe_result *results; /* for each of the sample's sites */
+    bool fits_on_screen;          /* most patches that it keeps on the screen are found again */
     double unsteadiness;          /* pixels by which the frame's typical motion jumps, summed over frames */
     struct trial *next;
 };
@@ -33,17 +34,16 @@ bool court_try(struct court *court, const struct convention *conventions, int co
 const struct trial *court_try_one(struct court *court, const struct convention *convention,
                                   struct error *error);
 
-enum {
-    COURT_NUDGES = 8
-};
-
-/* Trials of one convention that look a little to each side of where it leads. */
-bool court_try_nudged(struct court *court, const struct convention *convention, float distance,
-                      const struct trial *trials[COURT_NUDGES], struct error *error);
+/* Trials of one convention, PROBE_BATCH at most, that each look aside from where it leads. */
+bool court_try_nudged(struct court *court, const struct convention *convention, const vec2 *nudges, int count,
+                      const struct trial **trials, struct error *error);
 
 /* Trials, PROBE_BATCH at most, with the two channels of every vector exchanged. */
 bool court_try_swapped(struct court *court, const struct convention *conventions, int count,
                        const struct trial **trials, struct error *error);
+
+/* The patches that a trial keeps on the screen, and those that it finds again. */
+struct fit trial_fit(const struct sample *sample, const struct trial *trial);
 
 /* Whether all values are the same, whatever their origins. */
 static inline bool is_same_convention(const struct convention *a, const struct convention *b)

@@ -80,7 +80,7 @@ load cases
 }
 
 @test "an empty pass stops the run where things move" {
-    for name in square-empty slope-empty; do
+    for name in square-empty slope-empty pan-empty; do
         refused "$name"
         says "motion.####.exr" "is empty" "--motion-source camera"
     done
@@ -92,6 +92,11 @@ load cases
 @test "vectors of the wrong length stop the run" {
     refused pan-tripled
     says "do not fit the pictures" "--motion-scale 0.33"
+}
+
+@test "vectors that have nothing to do with a pan stop the run" {
+    refused pan-unrelated
+    says "do not fit the pictures"
 }
 
 @test "vectors with their axes swapped stop the run, however slow" {
