@@ -61,9 +61,7 @@ static bool refuse(const struct option *option, const char *text, const char *fa
 {
     error_set(error, ERROR_INPUT, "\"%s\" is %s", text, fault);
     char *accepted = option_accepts(option);
-    if (accepted && option->max >= INT_MAX && strtod(text, NULL) > option->max)
-        error_append(error, "; give at most %.10g", option->max);
-    else if (accepted)
+    if (accepted)
         error_append(error, "; give %s", accepted);
     free(accepted);
     return false;
@@ -104,6 +102,8 @@ static bool parse_int(const struct option *option, const char *text, void *field
     long value = strtol(text, &end, 10);
     if (end == text || *end)
         return refuse(option, text, "not a whole number", error);
+    if (value > INT_MAX && option->max >= INT_MAX)
+        return FAIL(error, ERROR_INPUT, "\"%s\" is too large; give at most %d", text, INT_MAX);
     if (!int_fits(option, value))
         return refuse(option, text, "out of range", error);
     *(int *)field = (int)value;

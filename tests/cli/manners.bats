@@ -106,3 +106,8 @@ on_terminal() { TERM=xterm script --quiet --command "stty cols 80; $1" /dev/null
     run -3 bash -c "'$TAA' --help >/dev/full"
     prints 'standard output' 'No space left'
 }
+
+@test "a number that is too large is told its upper bound" {
+    exits 2 synth plaza -o capture --seed 4294967295
+    says "at most 2147483647"
+}

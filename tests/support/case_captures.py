@@ -51,7 +51,8 @@ def capture(name, scene, count=8, size=(64, 64), view=None, convention=None, edi
         }
         if edit:
             edit(buffers, number)
-        for (buffer, pixels), channels in zip(buffers.items(), ("RGBA"[:buffers["color"].shape[2]], "Z", "RG")):
+        colour_channels = "RGBA"[:buffers["color"].shape[2]]
+        for (buffer, pixels), channels in zip(buffers.items(), (colour_channels, "Z", "RG")):
             save(ROOT / name / f"{buffer}.{number:04}.exr", channels, pixels,
                  (kinds or {}).get(buffer, "float"))
         entry = {"frame": number, "jitter": stored_jitter(jitter, size, convention)}
@@ -211,13 +212,15 @@ capture("clean/noise-everywhere", lambda p, n: (noise(p, n), 1 + noise(p, 99 + n
 capture("clean/black", lambda p, n: (0, 0, 0))
 capture("clean/half-pixel", lambda p, n: (0.5, 1, (0.5, 0.5)))
 capture("clean/screen", lambda p, n: (waves(p + np.where(p[..., :1] < 40, 2 * n, 0)), 5, 0))
-capture("clean/lone-screen", lambda p, n: (np.where((abs(p - 32) < 16).all(-1), noise(p + (3 * n, 0)), 0.1), 5, 0))
+capture("clean/lone-screen",
+        lambda p, n: (np.where((abs(p - 32) < 16).all(-1), noise(p + (3 * n, 0)), 0.1), 5, 0))
 capture("clean/fence", lambda p, n: ((p[..., 0] % 1.3 < 0.5) + 0.1, np.where(p[..., 0] % 1.3 < 0.5, 3, 9), 0))
 capture("clean/edge", lambda p, n: ((p @ (1, 0.2) < 30) + 0.1, np.where(p @ (1, 0.2) < 30, 3, 900), 0))
 capture("clean/spinning-ball", spinning_ball, size=(96, 96))
 capture("clean/glowing-sky", horizon, 3, edit=with_alpha(lambda depth: depth <= 5))
 capture("clean/ramp", lambda p, n: ((p[..., 0] + n) / 80, 5, (1, 0)), kinds={"color": "half"})
-capture("clean/whip-pan", lambda p, n: (np.sin(0.7 * (p[..., 0] + 40 * n)) * np.cos(0.5 * p[..., 1]) + 1, 5, (40, 0)))
+capture("clean/whip-pan",
+        lambda p, n: (np.sin(0.7 * (p[..., 0] + 40 * n)) * np.cos(0.5 * p[..., 1]) + 1, 5, (40, 0)))
 capture("clean/all-new", lambda p, n: (noise(p, n), 5, (100, 0)))
 capture("clean/replaced", lambda p, n: (0.1 * n, 5 * n, 0), 2)
 capture("clean/one-frame", pan, 1)
