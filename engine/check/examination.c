@@ -53,6 +53,24 @@ static bool is_expected_firmly(const struct hearing *hearing, enum group group)
     return group == GROUP_DEPTH || (group == GROUP_JITTER && !capture->has_logged_jitter);
 }
 
+/* A pattern finer than two pixels shows as moire, which follows the jitter many times over and often the
+ * other way. If that explains the pictures better than `best` does, they say nothing against `start`. */
+static bool keep_start_under_moire(struct hearing *hearing, const struct trial *start, struct error *error)
+{
+    static const float GAINS[] = {-20,  -14,  -10,  -7, -5, -3.5F, -2.5F, -1.8F,
+                                  1.8F, 2.5F, 3.5F, 5,  7,  10,    14,    20};
+    const struct trial *trials[COUNT_OF(GAINS)];
+    if (!court_try_magnified(hearing->search.court, &start->convention, GAINS, COUNT_OF(GAINS), trials,
+                             error))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(GAINS) && hearing->best != start; i++) {
+        struct duel result = duel(hearing->sample, trials[i], hearing->best);
+        if (result.lead >= LEAD_LIKELY && result.evidence == EVIDENCE_PICTURES)
+            hearing->best = start;
+    }
+    return true;
+}
+
 /* Goes back to the start where the evidence against it is not clear. */
 static bool drop_doubtful_changes(struct hearing *hearing, struct error *error)
 {
@@ -70,7 +88,15 @@ static bool drop_doubtful_changes(struct hearing *hearing, struct error *error)
     const struct trial *start = court_try_one(court, &hearing->search.start, error);
     if (start && hearing->is_trusted && duel(hearing->sample, hearing->best, start).lead < LEAD_CLEAR)
         hearing->best = start;
-    return start;
+    if (!start || !hearing->is_trusted || hearing->best == start)
+        return start;
+
+    /* Only a change of the jitter alone can come of moire. */
+    struct convention rest = hearing->best->convention;
+    copy_group(&rest, &start->convention, GROUP_JITTER);
+    return !is_same_convention(&rest, &start->convention) ||
+           rest.jitter_unit != hearing->best->convention.jitter_unit ||
+           keep_start_under_moire(hearing, start, error);
 }
 
 static bool choose_convention(struct hearing *hearing, struct error *error)

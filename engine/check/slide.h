@@ -4,6 +4,6 @@
 
 #include "engine/check/trial.h"
 
-/* Whether, in most frames, nearly the whole picture has shifted by a few pixels to where `best` does not
- * lead. */
+/* Whether, in most frames, nearly the whole picture has shifted steadily by a few pixels to where `best` does
+ * not lead. */
 bool does_picture_slide(struct court *court, const struct trial *best, bool *does_slide, struct error *error);

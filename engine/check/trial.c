@@ -94,8 +94,9 @@ static bool run_batch(struct court *court, struct trial *const *batch, int count
             continue;
         for (int trial = 0; trial < count; trial++) {
             trials.trials[trial] = probe_trial_of(sample->capture, &batch[trial]->convention, frame->index);
-            trials.trials[trial].jitter_step.x += batch[trial]->nudge.x;
-            trials.trials[trial].jitter_step.y += batch[trial]->nudge.y;
+            vec2 *step = &trials.trials[trial].jitter_step;
+            step->x += step->x * batch[trial]->extra_jitter + batch[trial]->nudge.x;
+            step->y += step->y * batch[trial]->extra_jitter + batch[trial]->nudge.y;
         }
         struct probe_params params = {
             .first_site = frame->first_site,
@@ -120,8 +121,8 @@ static bool run_batch(struct court *court, struct trial *const *batch, int count
 static struct trial *find_trial(const struct court *court, const struct convention *convention)
 {
     struct trial *trial = court->trials;
-    while (trial && (trial->nudge.x != 0 || trial->nudge.y != 0 || trial->swaps_axes ||
-                     !is_same_convention(&trial->convention, convention)))
+    while (trial && (trial->nudge.x != 0 || trial->nudge.y != 0 || trial->extra_jitter != 0 ||
+                     trial->swaps_axes || !is_same_convention(&trial->convention, convention)))
         trial = trial->next;
     return trial;
 }
@@ -172,6 +173,17 @@ bool court_try_nudged(struct court *court, const struct convention *convention, 
     for (int i = 0; i < count; i++) {
         trials[i] = batch[i] = add_trial(court, convention);
         batch[i]->nudge = nudges[i];
+    }
+    return run_batch(court, batch, count, error);
+}
+
+bool court_try_magnified(struct court *court, const struct convention *convention, const float *gains,
+                         int count, const struct trial **trials, struct error *error)
+{
+    struct trial *batch[PROBE_BATCH];
+    for (int i = 0; i < count; i++) {
+        trials[i] = batch[i] = add_trial(court, convention);
+        batch[i]->extra_jitter = gains[i] - 1;
     }
     return run_batch(court, batch, count, error);
 }

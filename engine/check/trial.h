@@ -8,6 +8,7 @@
 struct trial {
     struct convention convention;
     vec2 nudge;                   /* pixels added to every place looked at in the previous frame */
+    float extra_jitter;           /* the picture follows the jitter by this many times more */
     bool swaps_axes;              /* the vectors' first channel is taken for y */
     struct probe_result *results; /* for each of the sample's sites */
     bool fits_on_screen;          /* most patches that it keeps on the screen are found again */
@@ -37,6 +38,10 @@ const struct trial *court_try_one(struct court *court, const struct convention *
 /* Trials of one convention, PROBE_BATCH at most, that each look aside from where it leads. */
 bool court_try_nudged(struct court *court, const struct convention *convention, const vec2 *nudges, int count,
                       const struct trial **trials, struct error *error);
+
+/* The same, where the picture follows the jitter by each of `gains`, none of them 1. */
+bool court_try_magnified(struct court *court, const struct convention *convention, const float *gains,
+                         int count, const struct trial **trials, struct error *error);
 
 /* Trials, PROBE_BATCH at most, with the two channels of every vector exchanged. */
 bool court_try_swapped(struct court *court, const struct convention *conventions, int count,

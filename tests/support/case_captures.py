@@ -186,8 +186,8 @@ capture("square-empty", square, edit=scaled("motion", 0))
 
 capture("pan", pan)
 capture("pan-uv", pan, convention=UV_UP)
-capture("pan-empty", lambda p, n: (noise(p + (3 * n, -n)), 5, 0))
-capture("pan-unrelated", lambda p, n: (noise(p + (3 * n, -n)), 5, (-5, 9)))
+capture("pan-empty", lambda p, n: (waves(p + (3 * n, -n)), 5, 0))
+capture("pan-unrelated", lambda p, n: (noise((p + (3 * n, -n)) / 1.3), 5, (-5, 9)))
 capture("pan-tripled", pan, edit=scaled("motion", 3))
 capture("pan-swapped", pan, edit=swap_axes)
 capture("drift-swapped", drift, convention=UV_UP, edit=swap_axes)
@@ -215,6 +215,8 @@ capture("clean/screen", lambda p, n: (waves(p + np.where(p[..., :1] < 40, 2 * n,
 capture("clean/lone-screen",
         lambda p, n: (np.where((abs(p - 32) < 16).all(-1), noise(p + (3 * n, 0)), 0.1), 5, 0))
 capture("clean/fence", lambda p, n: ((p[..., 0] % 1.3 < 0.5) + 0.1, np.where(p[..., 0] % 1.3 < 0.5, 3, 9), 0))
+for period in (1.2, 1.45):
+    capture(f"clean/mesh-{period}", lambda p, n: ((p % period < 0.4).any(-1) + 0.1, 5, 0))
 capture("clean/edge", lambda p, n: ((p @ (1, 0.2) < 30) + 0.1, np.where(p @ (1, 0.2) < 30, 3, 900), 0))
 capture("clean/spinning-ball", spinning_ball, size=(96, 96))
 capture("clean/glowing-sky", horizon, 3, edit=with_alpha(lambda depth: depth <= 5))
