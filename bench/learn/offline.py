@@ -197,7 +197,7 @@ def collect_evidence(
     allowed = is_own[..., None] + (is_other * reactive_trust(present.reactive))[..., None] * reactive_trust(
         reactive
     )
-    has_borrowed_vectors = ((clips.shot[frame][..., 0] == frame) & (times != 0))[..., None]
+    has_borrowed_vectors = (track.starts_shot(clips, frame) & (times != 0))[..., None]
     allowed = allowed * ~((path.gaps < -0.1) & ((drift > 3) | has_borrowed_vectors))
     return Evidence(
         colours,

@@ -40,12 +40,16 @@ def offsets(quad: Quad) -> Tensor:
     return grid(2, quad.fraction) - quad.fraction[..., None, :]
 
 
+def starts_shot(clips: Clips, frame: Tensor) -> Tensor:
+    return clips.shot[frame][..., 0] == frame
+
+
 def locate_quad(clips: Clips, frame: Tensor, position: Tensor) -> Quad:
     on_grid = confine(position - 0.5 - clips.jitter[frame], -2, clips.width + 1, clips.height + 1)
     texels = on_grid.floor().long()[..., None, :] + grid(2, position)
     inside = (texels == confine(texels, 0, clips.width - 1, clips.height - 1)).all(-1)
-    first, last = clips.shot[frame].unbind(-1)
-    motions = clips.motion[clips.address((frame + ((frame == first) & (frame < last)))[..., None], texels)]
+    source = torch.minimum(frame + starts_shot(clips, frame), clips.shot[frame][..., 1])
+    motions = clips.motion[clips.address(source[..., None], texels)]
     return Quad(clips.address(frame[..., None], texels), motions, on_grid - on_grid.floor(), inside.float())
 
 
@@ -113,7 +117,8 @@ def front_surface(clips: Clips, centre: Tensor, times: Tensor, start: Surface, b
     time = times[..., None]
     landing = (offsets(quad) + time[..., None] * parallax).abs().amax(-1)
     is_first = (torch.arange(times.shape[1], device=times.device) == 0)[:, None, None]
-    crosses = is_first | ((time != 0) & (time.abs() <= 2) & (quad.inside > 0) & (landing < 0.7))
+    is_searched = (time != 0) & (time.abs() <= 2) & ~starts_shot(clips, centre + times)[..., None]
+    crosses = is_first | (is_searched & (quad.inside > 0) & (landing < 0.7))
     depths = clips.depth[quad.address] * (start.depth / back.depth)[..., None]
     ranks = (depths * (1 + 0.1 * time.abs().sqrt())).masked_fill(~crosses, 1e30)
 

@@ -107,7 +107,6 @@ float trust(float logit, int index, int time, Track track, Sighting seen, Presen
     if (time == 0)
         return weight + 1e-9;
     // Something that only passed in front would leave a trail. A shot's first frame cannot tell what moved.
-    bool has_own_vectors = params.centre + time > 0 || params.first_motion_layer == track.quad.texels[index].z;
-    bool is_passer_by = track.quad.gaps[index] < -0.1 && (drift(index, time, track) > 3.0 || !has_own_vectors);
+    bool is_passer_by = track.quad.gaps[index] < -0.1 && (drift(index, time, track) > 3.0 || !has_own_vectors(params.centre + time));
     return is_passer_by ? 0.0 : weight * reactive_trust(present.reactive) * reactive_trust(seen.reactive[index]);
 }

@@ -13,7 +13,7 @@ struct Front {
 // for samples whose own motion brings them over the pixel.
 void look_for_front(inout Front front, int time, Surface start, Track track)
 {
-    if (abs(time) > 2)
+    if (abs(time) > 2 || (time != 0 && !has_own_vectors(params.centre + time)))
         return;
     [[unroll]] for (int i = 0; i < 4; i++) {
         vec2 parallax = track.quad.motions[i] - track.motion;

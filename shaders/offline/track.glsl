@@ -49,6 +49,11 @@ Quad locate_quad(int frame, vec2 position)
     return quad;
 }
 
+bool has_own_vectors(int frame)
+{
+    return frame > 0 || params.first_motion_layer == window.frames[0].layer;
+}
+
 vec2 motion_at(int frame, ivec3 texel)
 {
     return ring_motion(ivec3(texel.xy, frame == 0 ? params.first_motion_layer : texel.z));
