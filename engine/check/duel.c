@@ -75,8 +75,8 @@ static struct duel duel_on_pictures(const struct sample *sample, const struct tr
     int lead = is_ahead(&all, side, 1.5, 4.5) && !is_vetoed ? LEAD_CLEAR
                : is_ahead(&all, side, 1.15, 2.5)            ? LEAD_LIKELY
                                                             : LEAD_NONE;
-    return (struct duel){side ? -lead : lead, EVIDENCE_PICTURES, all.sites[0], all.sites[1],
-                         is_ahead(&all, side, 3, 6)};
+    return (struct duel){side ? -lead : lead, EVIDENCE_PICTURES,          all.sites[0],
+                         all.sites[1],        is_ahead(&all, side, 3, 6), is_ahead(&on_depth, side, 1.5, 3)};
 }
 
 static struct duel duel_on_camera(const struct sample *sample, const struct trial *ours,
@@ -107,14 +107,15 @@ static struct duel duel_on_camera(const struct sample *sample, const struct tria
     int lead = wins[side] >= 10 * wins[!side] + 24 && 20 * wins[side] >= sites && is_widespread ? LEAD_CLEAR
                : wins[side] >= 4 * wins[!side] + 12 && 100 * wins[side] >= sites                ? LEAD_LIKELY
                                                                                                 : LEAD_NONE;
-    return (struct duel){side ? -lead : lead, EVIDENCE_CAMERA, wins[0], wins[1], false};
+    return (struct duel){side ? -lead : lead, EVIDENCE_CAMERA, wins[0], wins[1], false, false};
 }
 
 static struct duel duel_on_steadiness(const struct trial *ours, const struct trial *theirs)
 {
     const struct convention *a = &ours->convention;
     const struct convention *b = &theirs->convention;
-    struct duel result = {LEAD_NONE, EVIDENCE_STEADINESS, ours->unsteadiness, theirs->unsteadiness, false};
+    struct duel result = {LEAD_NONE, EVIDENCE_STEADINESS, ours->unsteadiness, theirs->unsteadiness, false,
+                          false};
     /* A smaller unit would be steadier too, so only the jitter may differ. */
     for (int field = CONVENTION_MOTION_SOURCE; field < CONVENTION_JITTER; field++)
         if (field != CONVENTION_MOTION_JITTER && convention_differs(a, b, field))

@@ -21,6 +21,7 @@ struct duel {
     enum evidence evidence;
     double ours, theirs; /* sites that favour each side; for steadiness, pixels of jumps */
     bool is_rout;        /* the pictures favour a side three to one */
+    bool depth_agrees;   /* the shapes in depth favour that side too */
 };
 
 struct duel duel(const struct sample *sample, const struct trial *ours, const struct trial *theirs);

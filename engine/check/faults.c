@@ -272,6 +272,15 @@ static bool find_swapped_axes(struct problems *problems, const struct search *se
     return true;
 }
 
+/* Where the background's vectors are right, a thing may still seem to move less than its own say, or not at
+ * all: light stays behind on a spinning ball or a mirror. Only its outline in depth could show them wrong. */
+static bool may_be_shading(const struct sample *sample, const struct trial *best, const struct trial *better)
+{
+    bool is_shorter = fabs(better->convention.motion_scale[0]) < fabs(best->convention.motion_scale[0]);
+    return better->convention.motion_source == MOTION_FROM_CAMERA ||
+           (is_shorter && !duel(sample, better, best).depth_agrees);
+}
+
 bool find_unfit_vectors(struct problems *problems, const struct search *search, const struct trial *best,
                         struct error *error)
 {
@@ -282,15 +291,13 @@ bool find_unfit_vectors(struct problems *problems, const struct search *search, 
     if (fit_share(camera) > 0.5 || !sample->has_motion)
         return true;
 
-    /* Where the background's vectors are right, one thing may still look as if it did not move: a plain ball
-     * that spins, or a mirror. */
     bool is_background_right = fit_share(camera) > 0.1 || (has_file && still_share(sample) > 0.1);
     const struct trial *better = has_file ? find_better_motion(search, best, error) : best;
     if (!better || (has_file && !find_swapped_axes(problems, search, best, better, error)))
         return false;
     if (problems_fatal(problems))
         return true;
-    if (better != best && !(is_background_right && better->convention.motion_source == MOTION_FROM_CAMERA)) {
+    if (better != best && !(is_background_right && may_be_shading(sample, best, better))) {
         report_better_motion(problems, sample, best, better);
         return true;
     }

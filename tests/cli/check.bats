@@ -154,6 +154,11 @@ load cases
     done
 }
 
+@test "shiny things that spin before a still camera raise no alarm" {
+    taa synth alley -q -o alley --seed 70004 --size 256x144 --truth-samples 0
+    raises_no_alarm alley
+}
+
 @test "a capture rewritten in other conventions is never silently wrong" {
     export TAA_VALIDATE=0
     taa synth plaza -q -o plaza --size 96x54 --frames 9 --truth-samples 16 --truth-frames 8-9
