@@ -29,7 +29,7 @@ STAGES = [
     "--reactive-scale 0",
     "--weights fixed --blend 0.1",
     OFFLINE,
-    *(f"{OFFLINE} --window {window}" for window in (1, 4, 16)),
+    *(f"{OFFLINE} --window {window}" for window in (1, 4)),
     f"{OFFLINE} --reactive-scale 0",
 ]
 

@@ -237,7 +237,7 @@ const struct command DIFF_COMMAND = {
             {"Allow what a viewer would not see, and write reports for CI",
              "taa diff golden out --max-flip 0.01 --junit diff.xml --html diff.html"},
             {"Share golden frames between GPUs",
-             "taa diff golden out --tolerance 0.008 --max-off-percent 0.1 --max-region-error 0.05"},
+             "taa diff golden out --tolerance 0.008 --max-off-percent 0.5 --max-region-error 0.05"},
             {"Catch flicker and ghosting",
              "taa diff golden out --capture shot --max-flicker 0.005 --max-ghosting 0.02"},
             {"Make the new frames golden", "taa diff golden out --accept"},

@@ -12,7 +12,7 @@
 const struct resolver_settings RESOLVER_DEFAULTS = {
     .mode = RESOLVER_REALTIME,
     .scale = 1,
-    .window = 8,
+    .window = RESOLVER_MAX_WINDOW,
     .dilation = DILATION_EDGES,
     .history_filter = HISTORY_CATMULL_ROM,
     .rectify = RECTIFY_CLAMP,
@@ -31,7 +31,7 @@ const struct resolver_settings RESOLVER_DEFAULTS = {
 const struct resolver_settings RESOLVER_TEXTBOOK = {
     .mode = RESOLVER_REALTIME,
     .scale = 1,
-    .window = 8,
+    .window = RESOLVER_MAX_WINDOW,
     .dilation = DILATION_3X3,
     .history_filter = HISTORY_BILINEAR,
     .rectify = RECTIFY_CLAMP,

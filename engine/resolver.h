@@ -10,7 +10,7 @@ enum {
     RESOLVER_OFFLINE
 };
 enum {
-    RESOLVER_MAX_WINDOW = 16
+    RESOLVER_MAX_WINDOW = 8 /* the networks were trained on none wider, and score worse beyond it */
 };
 
 struct resolver_settings {

@@ -27,7 +27,7 @@ SHADER(offline_polish_gpu_comp)
 
 #define OFFLINE_DIAGNOSE RING_CONSTANTS
 
-#define OFFLINE_MAX_FRAMES 33
+#define OFFLINE_MAX_FRAMES 17
 
 struct offline_frame {
     STRUCT depth_step camera;
