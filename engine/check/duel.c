@@ -35,12 +35,19 @@ static float site_cost(float mismatch, float roughness)
     return MIN(MIN(mismatch, 0.6F) / unit, 8);
 }
 
+/* Still frames fit in any unit, so they prove nothing about a frame that only the other side explains. */
+static bool is_proved(const struct trial *side, const struct trial *other, const struct sampled_frame *frame)
+{
+    return side->fits_on_screen &&
+           (is_good_fit(trial_fit_in(frame, side)) || !is_good_fit(trial_fit_in(frame, other)));
+}
+
 /* Right vectors leave the screen too, at its edges and in a fast pan. That counts against a side only if it
  * has not proved itself elsewhere, and only where the other side really finds the patch. */
-static bool is_excused(const struct trial *side, const struct trial *other, int site)
+static bool is_excused(const struct trial *side, bool side_is_proved, const struct trial *other, int site)
 {
     return side->results[site].mismatch == PROBE_OFF_SCREEN &&
-           (side->fits_on_screen || other->results[site].mismatch > PROBE_MATCH);
+           (side_is_proved || other->results[site].mismatch > PROBE_MATCH);
 }
 
 static struct duel duel_on_pictures(const struct sample *sample, const struct trial *ours,
@@ -52,12 +59,14 @@ static struct duel duel_on_pictures(const struct sample *sample, const struct tr
     for (int i = 0; i < sample->frame_count; i++) {
         const struct sampled_frame *frame = &sample->frames[i];
         struct tally in_frame = {0};
+        const bool proved[2] = {is_proved(ours, theirs, frame), is_proved(theirs, ours, frame)};
         for (int site = 0; frame->is_paired && site < frame->survey->site_count; site++) {
             float roughness = frame->survey->roughness[site];
             int at = frame->first_site + site;
             float gain = site_cost(theirs->results[at].mismatch, roughness) -
                          site_cost(ours->results[at].mismatch, roughness);
-            if (fabsf(gain) < 0.02F || is_excused(ours, theirs, at) || is_excused(theirs, ours, at))
+            if (fabsf(gain) < 0.02F || is_excused(ours, proved[0], theirs, at) ||
+                is_excused(theirs, proved[1], ours, at))
                 continue;
             tally_add(&all, gain);
             tally_add(&in_frame, gain);

@@ -7,9 +7,8 @@
 /* The share of a paired frame's patches that a trial finds again; 0 where few are on the screen. */
 static double share_found(const struct sampled_frame *frame, const struct trial *trial)
 {
-    struct frame_fit fit = probe_fit(frame->survey, trial->results + frame->first_site);
-    fit.all.sites -= fit.off_screen;
-    return fit.all.sites >= 32 ? fit_share(fit.all) : 0;
+    struct fit fit = trial_fit_in(frame, trial);
+    return fit.sites >= 32 ? fit_share(fit) : 0;
 }
 
 /* A screen among plain surfaces holds every patch that can be followed, yet is not the picture. */

@@ -69,16 +69,21 @@ static double unsteadiness(const struct sample *sample, const struct convention 
     return sum;
 }
 
+struct fit trial_fit_in(const struct sampled_frame *frame, const struct trial *trial)
+{
+    if (!frame->is_paired)
+        return (struct fit){0};
+    struct frame_fit fit = probe_fit(frame->survey, trial->results + frame->first_site);
+    return (struct fit){.sites = fit.all.sites - fit.off_screen, .matches = fit.all.matches};
+}
+
 struct fit trial_fit(const struct sample *sample, const struct trial *trial)
 {
     struct fit total = {0};
     for (int i = 0; i < sample->frame_count; i++) {
-        const struct sampled_frame *frame = &sample->frames[i];
-        if (!frame->is_paired)
-            continue;
-        struct frame_fit fit = probe_fit(frame->survey, trial->results + frame->first_site);
-        total.sites += fit.all.sites - fit.off_screen;
-        total.matches += fit.all.matches;
+        struct fit fit = trial_fit_in(&sample->frames[i], trial);
+        total.sites += fit.sites;
+        total.matches += fit.matches;
     }
     return total;
 }
@@ -112,8 +117,7 @@ static bool run_batch(struct court *court, struct trial *const *batch, int count
     for (int trial = 0; trial < count; trial++) {
         memcpy(batch[trial]->results, results + trial * sample->site_count,
                sample->site_count * sizeof *results);
-        struct fit fit = trial_fit(sample, batch[trial]);
-        batch[trial]->fits_on_screen = fit.sites >= 32 && fit_share(fit) > 0.75;
+        batch[trial]->fits_on_screen = is_good_fit(trial_fit(sample, batch[trial]));
     }
     return true;
 }

@@ -47,8 +47,14 @@ bool court_try_magnified(struct court *court, const struct convention *conventio
 bool court_try_swapped(struct court *court, const struct convention *conventions, int count,
                        const struct trial **trials, struct error *error);
 
-/* The patches that a trial keeps on the screen, and those that it finds again. */
+/* The patches that a trial keeps on the screen, and those that it finds again: in all frames, or in one. */
 struct fit trial_fit(const struct sample *sample, const struct trial *trial);
+struct fit trial_fit_in(const struct sampled_frame *frame, const struct trial *trial);
+
+static inline bool is_good_fit(struct fit fit)
+{
+    return fit.sites >= 32 && fit_share(fit) > 0.75;
+}
 
 /* Whether all values are the same, whatever their origins. */
 static inline bool is_same_convention(const struct convention *a, const struct convention *b)
