@@ -1,4 +1,4 @@
-"""Adds small, bright, soft particles to a capture. They have no depth or vectors, and a mask of their opacity.
+"""Adds small, bright, soft particles to a capture, with no depth or vectors and a mask of their opacity.
 
 They only add light, so adding their mean over each pixel to the truth keeps it exact.
 """

@@ -276,7 +276,7 @@ static bool find_swapped_axes(struct problems *problems, const struct search *se
  * all: light stays behind on a spinning ball or a mirror. Only its outline in depth could show them wrong. */
 static bool may_be_shading(const struct sample *sample, const struct trial *best, const struct trial *better)
 {
-    bool is_shorter = fabs(better->convention.motion_scale[0]) < fabs(best->convention.motion_scale[0]);
+    bool is_shorter = fabsf(better->convention.motion_scale[0]) < fabsf(best->convention.motion_scale[0]);
     return better->convention.motion_source == MOTION_FROM_CAMERA ||
            (is_shorter && !duel(sample, better, best).depth_agrees);
 }

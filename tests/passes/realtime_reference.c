@@ -6,7 +6,7 @@
 static struct shot_sample see_noise(float x, float y, int frame)
 {
     struct shot_sample sample = {.depth = 1 + shot_noise(x, y, frame + 100),
-                                 .reactive = shot_noise(x, y, 7) < 0.1F};
+                                 .reactive = (float)(shot_noise(x, y, 7) < 0.1F)};
     /* Each frame has its own brightness, so that much of the history is out of range. */
     for (int c = 0; c < 4; c++)
         sample.colour[c] = (0.2F + shot_noise(x, y, 4 * frame + c)) * (c < 3 && frame % 2 ? 2.5F : 0.8F);

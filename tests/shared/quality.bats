@@ -17,17 +17,17 @@ margins() {
 
 # at_least EACH_WARM MEAN_WARM MEAN_COLD MEAN_TEMPORAL
 at_least() {
-    cat margins
+    cat table
     awk -v each="$1" -v w="$2" -v c="$3" -v t="$4" '{ behind += $1 < each; warm += $1; cold += $2; temporal += $3 }
-        END { exit NR != 4 || behind || warm / NR < w || cold / NR < c || temporal / NR < t }' margins
+        END { exit NR != 4 || behind || warm / NR < w || cold / NR < c || temporal / NR < t }' table
 }
 
 @test "real-time mode is 1 dB ahead, and behind on no capture" {
-    margins >margins
+    margins >table
     at_least 0 1 0 0
 }
 
 @test "offline mode is 4 dB ahead, and 3 on every capture" {
-    margins --mode offline >margins
+    margins --mode offline >table
     at_least 3 4 3 3
 }
