@@ -92,12 +92,13 @@ struct resolver *resolver_create(struct gpu_scope *scope, const struct resolver_
                                  const struct ring *ring, bool diagnose, struct error *error)
 {
     ivec2 size = resolver_output_size(settings, ring->layout);
+    const struct gpu_info *device = gpu_describe(gpu_scope_device(scope));
     struct resolver *resolver = NEW(struct resolver);
     resolver->context = (struct resolver_context){
         .settings = *settings,
         .ring = ring,
         .output_size = size,
-        .for_gpu = !gpu_describe(gpu_scope_device(scope))->is_software,
+        .for_gpu = device->has_halves && !device->is_software,
         .diagnose = diagnose,
         .diagnostics = gpu_image_create(scope, diagnostics_shape(size, diagnose), error),
     };

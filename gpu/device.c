@@ -161,6 +161,13 @@ static int describe_device(VkPhysicalDevice physical, struct gpu_info *info)
     snprintf(info->driver, sizeof info->driver, "%s %s", v12.driverName, v12.driverInfo);
     info->largest_allocation = v11.maxMemoryAllocationSize;
 
+    VkPhysicalDeviceVulkan12Features features = {.sType =
+                                                     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+    vkGetPhysicalDeviceFeatures2(
+        physical, &(VkPhysicalDeviceFeatures2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                               .pNext = &features});
+    info->has_halves = features.shaderFloat16;
+
     bool has_timestamps = false;
     if (!has_extension(physical, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME))
         info->unusable = "lacks " VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME;
@@ -239,7 +246,7 @@ static bool create_device(struct gpu *gpu, struct error *error)
         .bufferDeviceAddress = true,
         .timelineSemaphore = true,
         .scalarBlockLayout = true,
-        .shaderFloat16 = true,
+        .shaderFloat16 = gpu->info.has_halves,
     };
     VkPhysicalDeviceVulkan11Features v11 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,

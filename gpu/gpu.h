@@ -19,6 +19,7 @@ struct gpu_info {
     const char *kind;     /* "discrete", "integrated", "virtual", "software" or "other" */
     const char *unusable; /* what it lacks, or NULL */
     bool is_software;
+    bool has_halves; /* shaders may compute in 16-bit floats */
     uint64_t memory_bytes;
     uint64_t largest_allocation;
     int largest_image; /* pixels along one side */

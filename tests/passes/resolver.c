@@ -395,6 +395,26 @@ static void the_vectors_of_a_first_frame_change_nothing(void **state)
     shot_result_free(&junk);
 }
 
+static void the_shaders_for_gpus_agree_with_the_others(void **state)
+{
+    struct gpu_info *device = (struct gpu_info *)gpu_describe(test_device.gpu);
+    if (!device->has_halves)
+        skip();
+    bool is_software = device->is_software;
+    const struct shot shot = {layout_of(40, 32), 6, see_square, NULL};
+    struct shot_result usual = resolve(state, shot);
+    device->is_software = !is_software;
+    struct shot_result other = resolve(state, shot);
+    device->is_software = is_software;
+    double error = 0;
+    for (int pixel = 0; pixel < 40 * 32; pixel++)
+        error += pow(usual.colour[5][4 * pixel] - other.colour[5][4 * pixel], 2) / (40 * 32);
+    assert_true(error > 0);
+    assert_near(error, 0, pow(10, -5.5)); /* 55 dB */
+    shot_result_free(&usual);
+    shot_result_free(&other);
+}
+
 static void a_larger_picture_is_rebuilt_from_the_same_samples(void **state)
 {
     struct resolver_settings settings = *(struct resolver_settings *)*state;
@@ -448,6 +468,7 @@ int main(void)
         IN_BOTH(a_full_reactive_mask_keeps_other_frames_out),
         IN_BOTH(a_moving_shadow_leaves_no_trail_at_any_exposure),
         IN_BOTH(a_spark_leaves_no_specks),
+        IN_BOTH(the_shaders_for_gpus_agree_with_the_others),
         IN_BOTH(the_vectors_of_a_first_frame_change_nothing),
         IN(realtime, history_of_a_surface_that_faced_another_way_is_dropped),
         IN(offline, the_first_frame_is_filled_from_the_future),
