@@ -12,6 +12,7 @@
 enum {
     GRID_CELLS = 12000,
     TASK_CELLS = 750,
+    FAST_SITES = 64,
     PATCH = 4,
     WINDOW = PATCH + 2 /* a patch and the pixels that smoothing it takes */
 };
@@ -212,7 +213,8 @@ enum {
     HAS_DEPTH_EDGE = 2,
     HAS_VECTOR = 4, /* other than the one that much of the frame shares */
     IS_SOLID = 8,
-    STANDS_OUT = 16 /* a surface that moves before a background that mostly does not */
+    STANDS_OUT = 16, /* a surface that moves before a background that mostly does not */
+    IS_FAST = 32     /* among the outlines whose vectors are farthest from the typical one */
 };
 
 /* Sites go first to what moves, which may be a small part of a still shot. What one kind leaves, the next
@@ -223,8 +225,9 @@ static const struct {
     int fill_up_to;
 } SITE_KINDS[] = {
     {STANDS_OUT, 0, PROBE_LANDING, 96},
-    {HAS_DEPTH_EDGE | HAS_VECTOR, 0, PROBE_DEPTH, 176},
-    {HAS_DEPTH_EDGE, HAS_VECTOR, PROBE_DEPTH, 224},
+    {HAS_DEPTH_EDGE | IS_FAST, 0, PROBE_DEPTH, 96 + FAST_SITES},
+    {HAS_DEPTH_EDGE | HAS_VECTOR, IS_FAST, PROBE_DEPTH, 224},
+    {HAS_DEPTH_EDGE, HAS_VECTOR, PROBE_DEPTH, 256},
     {HAS_TEXTURE | HAS_VECTOR, 0, PROBE_BRIGHTNESS, 544},
     {HAS_TEXTURE, HAS_VECTOR, PROBE_BRIGHTNESS, 704},
     {IS_SOLID, HAS_TEXTURE, PROBE_BRIGHTNESS, SURVEY_SITES}, /* these can only speak of the camera */
@@ -379,31 +382,63 @@ static float prepare_site(struct probe_site *site, struct frame frame, int wante
 struct classification {
     struct frame frame;
     struct grid grid;
+    const float *typical_motion;
     struct survey_point common;
     bool has_background;
     unsigned char traits[GRID_CELLS];
+    float speeds[GRID_CELLS]; /* of the outlines that move; otherwise 0 */
 };
+
+/* Of the patch's fastest pixel against the typical vector, in stored units. */
+static float patch_speed(struct frame frame, ivec2 corner, const float typical[2])
+{
+    float speed = 0;
+    for (size_t i = 0; i < COUNT_OF(PEEKS); i++) {
+        struct survey_point point = point_at(frame, moved(corner, PEEKS[i].x, PEEKS[i].y));
+        speed = MAX(speed, fabsf(point.motion[0] - typical[0]) + fabsf(point.motion[1] - typical[1]));
+    }
+    return speed;
+}
 
 static bool classify_cells(void *context, int task, struct error *error)
 {
     (void)error;
     struct classification *cells = context;
     for (int cell = task * TASK_CELLS; cell < MIN((task + 1) * TASK_CELLS, cells->grid.count); cell++) {
-        int traits = classify_patch(cells->frame, moved(grid_place(&cells->grid, cell), 1, 1), cells->common);
+        ivec2 corner = moved(grid_place(&cells->grid, cell), 1, 1);
+        int traits = classify_patch(cells->frame, corner, cells->common);
+        if (traits & HAS_VECTOR && traits & HAS_DEPTH_EDGE)
+            cells->speeds[cell] = patch_speed(cells->frame, corner, cells->typical_motion);
         bool stands_out = cells->has_background && traits & HAS_VECTOR && traits & IS_SOLID;
         cells->traits[cell] = (unsigned char)(traits | (stands_out ? STANDS_OUT : 0));
     }
     return true;
 }
 
+/* Under a slow or still camera, nearly all the evidence on vectors is in the few things that move most. Their
+ * outlines are asked and not their colours, since light stays behind on a thing that spins. */
+static void mark_fast_cells(struct classification *cells)
+{
+    float speeds[GRID_CELLS];
+    int count = 0;
+    for (int cell = 0; cell < cells->grid.count; cell++)
+        if (cells->speeds[cell] > 0)
+            speeds[count++] = cells->speeds[cell];
+    float least = quantile(speeds, count, 1 - (double)FAST_SITES / MAX(count, FAST_SITES));
+    for (int cell = 0; cell < cells->grid.count; cell++)
+        cells->traits[cell] |= cells->speeds[cell] >= least ? IS_FAST : 0;
+}
+
 static void survey_sites(struct survey *survey, struct frame frame)
 {
     ivec2 area = {frame.capture->width - WINDOW + 1, frame.capture->height - WINDOW + 1};
     struct grid grid = grid_over(area, GRID_CELLS, 3);
-    struct classification classified = {.frame = frame, .grid = grid};
+    struct classification classified = {
+        .frame = frame, .grid = grid, .typical_motion = survey->typical_motion};
     classified.has_background = find_common_vector(survey, &classified.common);
     struct error unused;
     pool_for(divide_up(grid.count, TASK_CELLS), classify_cells, &classified, &unused);
+    mark_fast_cells(&classified);
 
     survey->site_count = 0;
     for (size_t kind = 0; kind < COUNT_OF(SITE_KINDS); kind++) {
