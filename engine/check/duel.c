@@ -36,10 +36,9 @@ static float site_cost(float mismatch, float roughness)
 }
 
 /* Still frames fit in any unit, so they prove nothing about a frame that only the other side explains. */
-static bool is_proved(const struct trial *side, const struct trial *other, const struct sampled_frame *frame)
+static bool is_proved(const struct trial *side, struct fit in_frame, struct fit other_in_frame)
 {
-    return side->fits_on_screen &&
-           (is_good_fit(trial_fit_in(frame, side)) || !is_good_fit(trial_fit_in(frame, other)));
+    return side->fits_on_screen && (is_good_fit(in_frame) || !is_good_fit(other_in_frame));
 }
 
 /* Right vectors leave the screen too, at its edges and in a fast pan. That counts against a side only if it
@@ -50,42 +49,94 @@ static bool is_excused(const struct trial *side, bool side_is_proved, const stru
            (side_is_proved || other->results[site].mismatch > PROBE_MATCH);
 }
 
+/* What the pictures say for two sides, by site and by frame. */
+struct votes {
+    struct tally all, on_depth;
+    double motion_gaps; /* pixels between the sides' vectors, summed over the sites that vote */
+    int frames_won[2];
+    int frames_missed[2];      /* where a side does not find most patches again */
+    int frames_unexplained[2]; /* those of them that it does not win either */
+};
+
+static void count_frame(struct votes *votes, const struct sampled_frame *frame, const struct trial *ours,
+                        const struct trial *theirs)
+{
+    const struct fit fits[2] = {trial_fit_in(frame, ours), trial_fit_in(frame, theirs)};
+    const bool proved[2] = {is_proved(ours, fits[0], fits[1]), is_proved(theirs, fits[1], fits[0])};
+    struct tally in_frame = {0};
+    for (int site = 0; site < frame->survey->site_count; site++) {
+        float roughness = frame->survey->roughness[site];
+        int at = frame->first_site + site;
+        struct probe_result our = ours->results[at], their = theirs->results[at];
+        float gain = site_cost(their.mismatch, roughness) - site_cost(our.mismatch, roughness);
+        if (fabsf(gain) < 0.02F || is_excused(ours, proved[0], theirs, at) ||
+            is_excused(theirs, proved[1], ours, at))
+            continue;
+        tally_add(&votes->all, gain);
+        tally_add(&in_frame, gain);
+        if (frame->survey->sites[site].channel != PROBE_BRIGHTNESS)
+            tally_add(&votes->on_depth, gain);
+        votes->motion_gaps += hypotf(our.motion.x - their.motion.x, our.motion.y - their.motion.y);
+    }
+    for (int side = 0; side < 2; side++) {
+        bool has_won = is_ahead(&in_frame, side, 1.25, 2);
+        bool has_missed = fits[side].sites >= 16 && fit_share(fits[side]) < GOOD_FIT;
+        votes->frames_won[side] += has_won;
+        votes->frames_missed[side] += has_missed;
+        votes->frames_unexplained[side] += has_missed && !has_won;
+    }
+}
+
+/* Whether aliasing alone could have put `side`, the leader, ahead. Where the sites are all one witness, or
+ * next to none is found again, only the frames can bear each other out. */
+static bool may_be_aliasing(const struct sample *sample, const struct votes *votes, int side,
+                            const struct trial *leader)
+{
+    bool is_disputed = votes->frames_won[!side] > 0;
+    bool explains_all = votes->frames_unexplained[side] == 0;
+    if (sample->texture == TEXTURE_VARIED)
+        return (is_disputed || !explains_all) && fit_share(trial_fit(sample, leader)) < 0.12;
+    if (sample->texture == TEXTURE_TOO_FINE || is_disputed)
+        return true;
+
+    /* Hard edges in step move by a whole pixel or not at all. When they move they show the jitter's sign;
+     * when they do not they favour no jitter, and any vector that happens to cancel it. */
+    if (votes->motion_gaps == 0 && leader->convention.jitter != JITTER_NONE)
+        return !explains_all && votes->frames_won[side] < 2;
+    if (!explains_all)
+        return true;
+    bool is_within_pixel = votes->motion_gaps < votes->all.sites[0] + votes->all.sites[1];
+    bool do_both_fit = votes->frames_missed[!side] == 0 && votes->motion_gaps > 0;
+    return is_within_pixel &&
+           (do_both_fit || (votes->frames_missed[side] > 0 && votes->frames_won[side] < 4));
+}
+
 static struct duel duel_on_pictures(const struct sample *sample, const struct trial *ours,
                                     const struct trial *theirs)
 {
-    struct tally all = {0};
-    struct tally on_depth = {0};
-    int frames_for[2] = {0};
-    for (int i = 0; i < sample->frame_count; i++) {
-        const struct sampled_frame *frame = &sample->frames[i];
-        struct tally in_frame = {0};
-        const bool proved[2] = {is_proved(ours, theirs, frame), is_proved(theirs, ours, frame)};
-        for (int site = 0; frame->is_paired && site < frame->survey->site_count; site++) {
-            float roughness = frame->survey->roughness[site];
-            int at = frame->first_site + site;
-            float gain = site_cost(theirs->results[at].mismatch, roughness) -
-                         site_cost(ours->results[at].mismatch, roughness);
-            if (fabsf(gain) < 0.02F || is_excused(ours, proved[0], theirs, at) ||
-                is_excused(theirs, proved[1], ours, at))
-                continue;
-            tally_add(&all, gain);
-            tally_add(&in_frame, gain);
-            if (frame->survey->sites[site].channel != PROBE_BRIGHTNESS)
-                tally_add(&on_depth, gain);
-        }
-        for (int side = 0; side < 2; side++)
-            frames_for[side] += is_ahead(&in_frame, side, 1.25, 2);
-    }
+    struct votes votes = {0};
+    for (int i = 0; i < sample->frame_count; i++)
+        if (sample->frames[i].is_paired)
+            count_frame(&votes, &sample->frames[i], ours, theirs);
 
     /* Sites err together: a fine pattern can alias the wrong way for a frame, and fixed noise stays put on
      * the screen. So other frames, and depth, which has no noise, each have a veto. */
-    int side = all.gains[1] > all.gains[0];
-    bool is_vetoed = 4 * frames_for[!side] > frames_for[side] || is_ahead(&on_depth, !side, 1.5, 2);
-    int lead = is_ahead(&all, side, 1.5, 4.5) && !is_vetoed ? LEAD_CLEAR
-               : is_ahead(&all, side, 1.15, 2.5)            ? LEAD_LIKELY
-                                                            : LEAD_NONE;
-    return (struct duel){side ? -lead : lead, EVIDENCE_PICTURES,          all.sites[0],
-                         all.sites[1],        is_ahead(&all, side, 3, 6), is_ahead(&on_depth, side, 1.5, 3)};
+    const struct tally *all = &votes.all;
+    int side = all->gains[1] > all->gains[0];
+    bool is_vetoed = 4 * votes.frames_won[!side] > votes.frames_won[side] ||
+                     is_ahead(&votes.on_depth, !side, 1.5, 2) ||
+                     may_be_aliasing(sample, &votes, side, side ? theirs : ours);
+    int lead = is_ahead(all, side, 1.5, 4.5) && !is_vetoed ? LEAD_CLEAR
+               : is_ahead(all, side, 1.15, 2.5)            ? LEAD_LIKELY
+                                                           : LEAD_NONE;
+    return (struct duel){
+        .lead = side ? -lead : lead,
+        .evidence = EVIDENCE_PICTURES,
+        .ours = all->sites[0],
+        .theirs = all->sites[1],
+        .is_rout = is_ahead(all, side, 3, 6),
+        .depth_agrees = is_ahead(&votes.on_depth, side, 1.5, 3),
+    };
 }
 
 static struct duel duel_on_camera(const struct sample *sample, const struct trial *ours,
@@ -139,11 +190,13 @@ static struct duel duel_on_steadiness(const struct trial *ours, const struct tri
 struct duel duel(const struct sample *sample, const struct trial *ours, const struct trial *theirs)
 {
     /* The pictures are what gets resolved, so they have the last word; vectors and matrices can be wrong
-     * together. */
+     * together. But a few sites on one thing do not outweigh a camera that speaks for the whole frame. */
     struct duel pictures = duel_on_pictures(sample, ours, theirs);
-    if (abs(pictures.lead) == LEAD_CLEAR)
-        return pictures;
     struct duel result = duel_on_camera(sample, ours, theirs);
+    bool is_outnumbered =
+        result.lead == -pictures.lead && result.ours + result.theirs > 10 * (pictures.ours + pictures.theirs);
+    if (abs(pictures.lead) == LEAD_CLEAR && !is_outnumbered)
+        return pictures;
     if (result.lead == LEAD_NONE)
         result = duel_on_steadiness(ours, theirs);
     if (result.lead * pictures.lead < 0 && abs(result.lead) == LEAD_CLEAR)

@@ -53,8 +53,8 @@ static bool is_expected_firmly(const struct hearing *hearing, enum group group)
     return group == GROUP_DEPTH || (group == GROUP_JITTER && !capture->has_logged_jitter);
 }
 
-/* A pattern finer than two pixels shows as moire, which follows the jitter many times over and often the
- * other way. If that explains the pictures better than `best` does, they say nothing against `start`. */
+/* A pattern finer than two pixels shows as moire, which follows jitter and motion many times over and often
+ * the other way. If that explains the pictures better than `best` does, they say nothing against `start`. */
 static bool keep_start_under_moire(struct hearing *hearing, const struct trial *start, struct error *error)
 {
     static const float GAINS[] = {-20,  -14,  -10,  -7, -5, -3.5F, -2.5F, -1.8F,
@@ -69,6 +69,17 @@ static bool keep_start_under_moire(struct hearing *hearing, const struct trial *
             hearing->best = start;
     }
     return true;
+}
+
+/* Vectors in screens, read as pixels, all but vanish. That is so unlike a real shot that less evidence will
+ * do against it. */
+static int lead_to_overrule(const struct hearing *hearing, const struct convention *start)
+{
+    const float next_to_nothing = 0.03F;
+    bool is_unit_in_doubt = hearing->best->convention.motion_unit != start->motion_unit &&
+                            !convention_is_declared(start, CONVENTION_MOTION_UNIT) &&
+                            sample_largest_vector(hearing->sample, start) < next_to_nothing;
+    return is_unit_in_doubt ? LEAD_LIKELY : LEAD_CLEAR;
 }
 
 /* Goes back to the start where the evidence against it is not clear. */
@@ -86,17 +97,12 @@ static bool drop_doubtful_changes(struct hearing *hearing, struct error *error)
             hearing->best = trial;
     }
     const struct trial *start = court_try_one(court, &hearing->search.start, error);
-    if (start && hearing->is_trusted && duel(hearing->sample, hearing->best, start).lead < LEAD_CLEAR)
+    if (start && hearing->is_trusted &&
+        duel(hearing->sample, hearing->best, start).lead < lead_to_overrule(hearing, &start->convention))
         hearing->best = start;
     if (!start || !hearing->is_trusted || hearing->best == start)
         return start;
-
-    /* Only a change of the jitter alone can come of moire. */
-    struct convention rest = hearing->best->convention;
-    copy_group(&rest, &start->convention, GROUP_JITTER);
-    return !is_same_convention(&rest, &start->convention) ||
-           rest.jitter_unit != hearing->best->convention.jitter_unit ||
-           keep_start_under_moire(hearing, start, error);
+    return keep_start_under_moire(hearing, start, error);
 }
 
 static bool choose_convention(struct hearing *hearing, struct error *error)

@@ -8,6 +8,8 @@
 
 /* ---- Empty vectors ---- */
 
+static const double LEAST_CHANGE = 2e-4; /* of the picture, to count as motion */
+
 static bool are_vectors_empty(const struct sample *sample)
 {
     const struct capture *capture = sample->capture;
@@ -31,21 +33,45 @@ static bool is_one_shot(const struct capture *capture, int first, int last)
     return first == last;
 }
 
+/* The next frame of the same shot that has the same jitter, or -1. */
+static int next_in_phase(const struct capture *capture, const struct convention *convention, int index)
+{
+    vec2 jitter = conversion_jitter(capture, convention, &capture->frames[index]);
+    for (int next = index + 1; next < capture->frame_count && !capture->frames[next].cut; next++) {
+        vec2 other = conversion_jitter(capture, convention, &capture->frames[next]);
+        if (hypotf(other.x - jitter.x, other.y - jitter.y) < 1e-3F)
+            return next;
+    }
+    return -1;
+}
+
 /* One change alone may be something that was switched on or off, or a cut that the log does not flag. */
-static bool do_surfaces_move(struct sample *sample, bool *do_move, struct error *error)
+static bool do_surfaces_move(struct sample *sample, const struct convention *convention, bool *do_move,
+                             struct error *error)
 {
     int steps = 0;
     int changes = 0;
+    const struct sampled_frame *changed = NULL;
     for (int i = 1; i < sample->frame_count; i++) {
         double share;
         if (!is_one_shot(sample->capture, sample->frames[i - 1].index, sample->frames[i].index))
             continue;
-        if (!sample_depth_change(sample, i - 1, i, &share, error))
+        if (!sample_depth_change(sample, &sample->frames[i - 1], sample->frames[i].index, &share, error))
             return false;
         steps++;
-        changes += share > 2e-4 && share < 0.9; /* past that, the whole scene was replaced */
+        if (share > LEAST_CHANGE && share < 0.9 && changes++ == 0) /* past that, the scene was replaced */
+            changed = &sample->frames[i - 1];
     }
     *do_move = changes >= MIN(steps, 2);
+
+    /* The moire of a far fence sweeps over broad areas too, but is back when the jitter is. */
+    int in_phase = *do_move && changed ? next_in_phase(sample->capture, convention, changed->index) : -1;
+    if (in_phase < 0)
+        return true;
+    double share;
+    if (!sample_depth_change(sample, changed, in_phase, &share, error))
+        return false;
+    *do_move = share > LEAST_CHANGE;
     return true;
 }
 
@@ -63,7 +89,7 @@ bool find_empty_vectors(struct problems *problems, struct court *court, const st
     /* Where the camera moves, the search has taken every zero for a marker. */
     bool follows_camera = best->convention.motion_unwritten == UNWRITTEN_ZERO;
     bool do_move = false, does_slide = false;
-    if (!follows_camera && !do_surfaces_move(sample, &do_move, error))
+    if (!follows_camera && !do_surfaces_move(sample, &best->convention, &do_move, error))
         return false;
     if (!follows_camera && !do_move && !does_picture_slide(court, best, &does_slide, error))
         return false;
@@ -175,6 +201,12 @@ static double still_share(const struct sample *sample)
     return fit_share(still);
 }
 
+/* Of the many explanations tried on a pattern that repeats, one is bound to do better than the right one. */
+static bool is_credible(const struct sample *sample, const struct trial *explanation)
+{
+    return sample->texture == TEXTURE_VARIED || explanation->fits_on_screen;
+}
+
 /* Moves `winner` to the same vectors at another length, or to the camera's motion, if the pictures far prefer
  * it. */
 static bool try_other_lengths(const struct search *search, const struct trial **winner, struct error *error)
@@ -195,7 +227,8 @@ static bool try_other_lengths(const struct search *search, const struct trial **
         return false;
     for (size_t i = 0; i < COUNT_OF(foils); i++) {
         struct duel result = duel(search->court->sample, trials[i], *winner);
-        if (result.lead == LEAD_CLEAR && (result.is_rout || *winner != holder))
+        if (result.lead == LEAD_CLEAR && (result.is_rout || *winner != holder) &&
+            is_credible(search->court->sample, trials[i]))
             *winner = trials[i];
     }
     return true;
@@ -257,7 +290,8 @@ static bool find_swapped_axes(struct problems *problems, const struct search *se
         return false;
     for (int i = 0; i < COUNT; i++) {
         struct duel result = duel(sample, trials[i], better);
-        if (result.lead != LEAD_CLEAR || !(result.is_rout || result.evidence == EVIDENCE_CAMERA))
+        if (result.lead != LEAD_CLEAR || !(result.is_rout || result.evidence == EVIDENCE_CAMERA) ||
+            !is_credible(sample, trials[i]))
             continue;
         const struct capture_plane *planes = sample->capture->buffers[BUFFER_MOTION].planes;
         char *evidence = duel_describe(result);
@@ -290,6 +324,10 @@ bool find_unfit_vectors(struct problems *problems, const struct search *search, 
     struct fit camera = camera_fit(sample, best, CAMERA_AGREEMENT);
     if (fit_share(camera) > 0.5 || !sample->has_motion)
         return true;
+    /* A pattern that repeats fits in many places, and in some by chance more closely. */
+    bool is_varied = sample->texture == TEXTURE_VARIED;
+    if (!is_varied && best->fits_on_screen)
+        return true;
 
     bool is_background_right = fit_share(camera) > 0.1 || (has_file && still_share(sample) > 0.1);
     const struct trial *better = has_file ? find_better_motion(search, best, error) : best;
@@ -303,7 +341,9 @@ bool find_unfit_vectors(struct problems *problems, const struct search *search, 
     }
 
     struct misfit misfit = find_lost_shapes(sample, best);
-    if (!misfit.is_certain && !is_background_right && !find_poor_aim(search->court, best, &misfit, error))
+    /* Where edges alias in step, right vectors too are bettered by a nudge. */
+    if (is_varied && !misfit.is_certain && !is_background_right &&
+        !find_poor_aim(search->court, best, &misfit, error))
         return false;
     if (has_file && !misfit.is_certain && !is_background_right &&
         !does_picture_slide(search->court, best, &misfit.is_certain, error))

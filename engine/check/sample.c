@@ -58,6 +58,17 @@ float largest_vector(const struct capture *capture, const struct convention *con
     return largest;
 }
 
+float sample_largest_vector(const struct sample *sample, const struct convention *convention)
+{
+    float largest = 0;
+    for (const struct sampled_frame *frame = sample->frames; frame < sample->frames + sample->frame_count;
+         frame++)
+        if (frame->is_paired)
+            largest =
+                fmaxf(largest, largest_vector(sample->capture, convention, frame->index, frame->survey));
+    return largest;
+}
+
 bool frame_has_motion(const struct capture *capture, int index, const struct survey *survey)
 {
     if (capture->convention.motion_source == MOTION_FROM_CAMERA)
@@ -218,6 +229,7 @@ static bool load_new_frames(struct sample *sample, struct error *error)
         if (!sample->frames[i].kept && !load_frame(sample, &sample->frames[i], error))
             return false;
     pair_frames(sample);
+    sample->texture = texture_of(sample);
     return true;
 }
 
@@ -263,7 +275,19 @@ void sample_destroy(struct sample *sample)
     *sample = (struct sample){0};
 }
 
-bool sample_depth_change(struct sample *sample, int earlier, int later, double *share, struct error *error)
+static const struct gpu_image *kept_picture(struct sample *sample, int index, struct error *error)
+{
+    for (int i = 0; i < sample->frame_count; i++)
+        if (sample->frames[i].index == index)
+            return sample->frames[i].kept;
+    struct sampled_frame other = {.index = index, .survey = NEW(struct survey)};
+    bool ok = load_frame(sample, &other, error);
+    free(other.survey);
+    return ok ? other.kept : NULL;
+}
+
+bool sample_depth_change(struct sample *sample, const struct sampled_frame *from, int index, double *share,
+                         struct error *error)
 {
     const int most_pixels = 50000;
     const int few = 12;
@@ -276,6 +300,9 @@ bool sample_depth_change(struct sample *sample, int earlier, int later, double *
     if (params.count.x < 1 || params.count.y < 1)
         return true;
 
+    const struct gpu_image *later = kept_picture(sample, index, error);
+    if (!later)
+        return false;
     struct gpu_buffer *results = gpu_buffer_create(
         sample->scope, sizeof(uint32_t) * params.count.x * params.count.y, GPU_MEMORY_HOST, error);
     if (!results)
@@ -285,8 +312,8 @@ bool sample_depth_change(struct sample *sample, int earlier, int later, double *
                                        .shader = &probe_change_comp,
                                        .width = params.count.x,
                                        .height = params.count.y,
-                                       .bindings = {[PROBE_KEPT] = GPU_IMAGE(sample->frames[earlier].kept),
-                                                    [PROBE_LATER] = GPU_IMAGE(sample->frames[later].kept),
+                                       .bindings = {[PROBE_KEPT] = GPU_IMAGE(from->kept),
+                                                    [PROBE_LATER] = GPU_IMAGE(later),
                                                     [PROBE_RESULTS] = GPU_BUFFER(results)},
                                        GPU_PARAMS(params),
                                    });

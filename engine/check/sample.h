@@ -4,6 +4,7 @@
 
 #include "engine/check.h"
 #include "engine/check/probe.h"
+#include "engine/check/texture.h"
 
 enum {
     SAMPLE_RUNS = 3,
@@ -29,6 +30,7 @@ struct sample {
     struct sampled_frame frames[SAMPLE_MAX_FRAMES]; /* by rising index */
     int frame_count;
     int pair_count, site_count;
+    enum texture texture;
     bool may_hide_motion; /* in the vectors of the frames that were not chosen */
     bool has_motion;      /* in a paired frame's vectors, or without vectors in the camera */
 };
@@ -49,6 +51,9 @@ void sample_destroy(struct sample *sample);
 float largest_vector(const struct capture *capture, const struct convention *convention, int index,
                      const struct survey *survey);
 
+/* The same over the sample's paired frames. */
+float sample_largest_vector(const struct sample *sample, const struct convention *convention);
+
 /* In its vectors, or without vectors in the camera. The same holds for `index`. */
 bool frame_has_motion(const struct capture *capture, int index, const struct survey *survey);
 
@@ -58,5 +63,7 @@ bool camera_moves(const struct sample *sample);
 /* Roughly how far the camera's move shifts the picture, in pixels, for a scene one unit away. */
 double camera_activity(const struct capture *capture, int index);
 
-/* The share of pixels where a broad surface came or went between two of the sample's frames; 0 for a few. */
-bool sample_depth_change(struct sample *sample, int earlier, int later, double *share, struct error *error);
+/* The share of pixels where a broad surface came or went from one of the sample's frames to
+ * capture->frames[index], which is read if the sample lacks it; 0 for a few. */
+bool sample_depth_change(struct sample *sample, const struct sampled_frame *from, int index, double *share,
+                         struct error *error);

@@ -91,6 +91,6 @@ bool does_picture_slide(struct court *court, const struct trial *best, bool *doe
         steady += has_slid(sample, i, best, shifts[i]) && has_slid(sample, i - 1, best, shifts[i - 1]) &&
                   pixels_apart(shifts[i].pixels, shifts[i - 1].pixels) <= 1;
     }
-    *does_slide = steady >= 2 && 2 * steady > steps;
+    *does_slide = steady >= 2 && (sample->texture == TEXTURE_VARIED ? 2 * steady > steps : steady == steps);
     return true;
 }

@@ -186,7 +186,10 @@ bool court_try_magnified(struct court *court, const struct convention *conventio
 {
     struct trial *batch[PROBE_BATCH];
     for (int i = 0; i < count; i++) {
-        trials[i] = batch[i] = add_trial(court, convention);
+        struct convention magnified = *convention;
+        magnified.motion_scale[0] *= gains[i];
+        magnified.motion_scale[1] *= gains[i];
+        trials[i] = batch[i] = add_trial(court, &magnified);
         batch[i]->extra_jitter = gains[i] - 1;
     }
     return run_batch(court, batch, count, error);

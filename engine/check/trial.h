@@ -39,7 +39,7 @@ const struct trial *court_try_one(struct court *court, const struct convention *
 bool court_try_nudged(struct court *court, const struct convention *convention, const vec2 *nudges, int count,
                       const struct trial **trials, struct error *error);
 
-/* The same, where the picture follows the jitter by each of `gains`, none of them 1. */
+/* The same, where the picture follows jitter and vectors by each of `gains`, none of them 1. */
 bool court_try_magnified(struct court *court, const struct convention *convention, const float *gains,
                          int count, const struct trial **trials, struct error *error);
 
@@ -51,9 +51,11 @@ bool court_try_swapped(struct court *court, const struct convention *conventions
 struct fit trial_fit(const struct sample *sample, const struct trial *trial);
 struct fit trial_fit_in(const struct sampled_frame *frame, const struct trial *trial);
 
+#define GOOD_FIT 0.75
+
 static inline bool is_good_fit(struct fit fit)
 {
-    return fit.sites >= 32 && fit_share(fit) > 0.75;
+    return fit.sites >= 32 && fit_share(fit) > GOOD_FIT;
 }
 
 /* Whether all values are the same, whatever their origins. */

@@ -154,6 +154,30 @@ load cases
     done
 }
 
+@test "test cards raise no alarm, however fine, and a wrong jitter sign on them is still found" {
+    cards() { TAA_VALIDATE=0 support card_sweep --frames 9 "$@"; }
+    [[ $(cards 0.5 2 --count 16) == *" 0 refused, 0 changed" ]]
+    [[ $(cards 2 12 --count 16) == "16 kept, "* ]]
+    [[ $(cards 6 12 --count 8 --flip-jitter) == [01]" kept, "* ]]
+}
+
+@test "a few slow things before a still camera show the unit of motion" {
+    TAA_VALIDATE=0 taa synth plaza -q -o plaza --seed 83001 --size 384x216 --frames 12 --camera-speed 0 \
+        --truth-samples 0
+    for file in plaza/motion.*.exr; do
+        oiiotool "$file" --divc 384,216 -o "$file"
+    done
+    jq '{version, frames: [.frames[] | {frame, jitter}]}' plaza/camera.json >log.json
+    mv log.json plaza/camera.json
+    exits 0 inspect plaza --quick --json found.json
+    json_holds found.json '.flags == "--motion-unit uv"'
+}
+
+@test "a fast thing's outline does not outvote the camera on the kind of depth" {
+    taa synth plaza -q -o plaza --seed 81001 --size 192x108 --frames 9 --truth-samples 0
+    raises_no_alarm plaza
+}
+
 @test "shiny things that spin before a still camera raise no alarm" {
     taa synth alley -q -o alley --seed 70004 --size 256x144 --truth-samples 0
     raises_no_alarm alley

@@ -2,7 +2,7 @@
 # Each test starts with its own copy of `shot`: 16 frames that pan, with a cut at frame 10.
 # shellcheck shell=bash
 
-panning_capture() { /usr/bin/python3 "$PROJECT/tests/support/panning_capture.py" "$@"; }
+panning_capture() { /usr/bin/python3 -B "$PROJECT/tests/support/panning_capture.py" "$@"; }
 
 setup_file() { panning_capture "$BATS_FILE_TMPDIR/shot" 16 10; }
 

@@ -80,7 +80,7 @@ static void too_little_memory_is_refused_before_any_work(void **state)
 static int set_up(void **state)
 {
     char *project = realpath(".", NULL);
-    test_shell("/usr/bin/python3 '%s/tests/support/panning_capture.py' shot 24", project);
+    test_shell("/usr/bin/python3 -B '%s/tests/support/panning_capture.py' shot 24", project);
     free(project);
     return test_device_open(state);
 }

@@ -29,6 +29,10 @@ def save_frames(folder, frames):
     (Path(folder) / "camera.json").write_text(json.dumps({"version": 1, "frames": frames}))
 
 
+def halton(index, base):
+    return (index % base + halton(index // base, base)) / base if index else 0
+
+
 def per_unit(unit, size):
     return {"pixels": np.ones(2), "uv": np.array(size, float), "ndc": np.array(size) / 2}[unit]
 

@@ -4,14 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from captures import save, save_frames, stored_depth, stored_jitter, stored_motion
+from captures import halton, save, save_frames, stored_depth, stored_jitter, stored_motion
 
 ROOT = Path(sys.argv[1])
 FOCAL = 80  # pixels
-
-
-def halton(index, base):
-    return (index % base + halton(index // base, base)) / base if index else 0
 
 
 def jitter_of(number):
@@ -215,6 +211,7 @@ capture("clean/screen", lambda p, n: (waves(p + np.where(p[..., :1] < 40, 2 * n,
 capture("clean/lone-screen",
         lambda p, n: (np.where((abs(p - 32) < 16).all(-1), noise(p + (3 * n, 0)), 0.1), 5, 0))
 capture("clean/fence", lambda p, n: ((p[..., 0] % 1.3 < 0.5) + 0.1, np.where(p[..., 0] % 1.3 < 0.5, 3, 9), 0))
+capture("clean/far-fence", lambda p, n: (0.5, np.where(p[..., 0] % 1.05 < 0.5, 3, 9), 0), 12)
 for period in (1.2, 1.45):
     capture(f"clean/mesh-{period}", lambda p, n: ((p % period < 0.4).any(-1) + 0.1, 5, 0))
 capture("clean/edge", lambda p, n: ((p @ (1, 0.2) < 30) + 0.1, np.where(p @ (1, 0.2) < 30, 3, 900), 0))

@@ -6,12 +6,10 @@ from pathlib import Path
 import numpy as np
 import OpenImageIO as oiio
 
+from captures import halton
+
 WIDTH, HEIGHT = 64, 40
 SPEED = np.array([1.25, 0.5])
-
-
-def halton(index, base):
-    return (index % base + halton(index // base, base)) / base if index else 0
 
 
 def save(path, channels, pixels, kind):
