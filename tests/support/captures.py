@@ -7,7 +7,12 @@ import OpenImageIO as oiio
 
 
 def load(path):
-    return oiio.ImageBuf(str(path)).get_pixels(oiio.FLOAT).astype(np.float64)
+    # Not ImageBuf, whose cache gives the old pixels of a file rewritten within a second.
+    file = oiio.ImageInput.open(str(path))
+    assert file, oiio.geterror()
+    pixels = file.read_image(oiio.FLOAT)
+    file.close()
+    return pixels.astype(np.float64)
 
 
 def save(path, channels, pixels, kind="float"):
