@@ -9,6 +9,8 @@
 #include "shaders/ingest.h"
 #include "shaders/planes.h"
 
+_Static_assert(DEVICE_HAS_HALVES == GPU_CONSTANT_HAS_HALVES, "gpu and shaders must name one constant");
+
 enum {
     /* Frames whose counts wait in host memory. No scheduler keeps so many in flight, so a place is done with
      * by the time it comes round again. */

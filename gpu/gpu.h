@@ -140,6 +140,7 @@ struct gpu_binding {
 enum {
     GPU_MAX_BINDINGS = 16,
     GPU_MAX_CONSTANTS = 24,
+    GPU_CONSTANT_HAS_HALVES = GPU_MAX_CONSTANTS, /* set for every dispatch, from gpu_info */
     GPU_MAX_PARAMS = 128
 };
 

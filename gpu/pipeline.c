@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/numbers.h"
 #include "gpu/internal.h"
 
 VkDescriptorType gpu_descriptor_type(enum gpu_binding_kind kind)
@@ -89,11 +90,12 @@ static bool build(struct gpu *gpu, const struct gpu_dispatch *dispatch, struct g
         return false;
 
     /* Vulkan ignores the entries that the shader does not declare. */
-    VkSpecializationMapEntry entries[GPU_MAX_CONSTANTS];
-    for (uint32_t i = 0; i < GPU_MAX_CONSTANTS; i++)
+    int values[] = {[GPU_CONSTANT_HAS_HALVES] = gpu->info.has_halves};
+    memcpy(values, dispatch->constants, sizeof dispatch->constants);
+    VkSpecializationMapEntry entries[COUNT_OF(values)];
+    for (uint32_t i = 0; i < COUNT_OF(values); i++)
         entries[i] = (VkSpecializationMapEntry){i, i * (uint32_t)sizeof(int), sizeof(int)};
-    const VkSpecializationInfo constants = {GPU_MAX_CONSTANTS, entries, sizeof dispatch->constants,
-                                            dispatch->constants};
+    const VkSpecializationInfo constants = {COUNT_OF(values), entries, sizeof values, values};
     const VkComputePipelineCreateInfo description = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,

@@ -4,6 +4,9 @@
 #ifndef SHADERS_INTERFACE_H
 #define SHADERS_INTERFACE_H
 
+/* The specialisation constant that the device fills in for every compute shader, after the shader's own. */
+#define DEVICE_HAS_HALVES 24
+
 #ifdef GL_core_profile
 
 #extension GL_EXT_control_flow_attributes : require

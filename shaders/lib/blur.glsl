@@ -19,7 +19,7 @@ uvec4 guide_pack(guide pixel)
 
 guide guide_unpack(uvec4 texel)
 {
-    return guide(unpackHalf2x16(texel.x), uintBitsToFloat(texel.y));
+    return guide(unpack_halves(texel.x), uintBitsToFloat(texel.y));
 }
 
 // The shutter is centred, so a streak runs from minus this to plus this. It is cut to the distance that

@@ -5,6 +5,7 @@
 
 #include "shaders/frame_planes.h"
 #include "shaders/planes.h"
+#include "shaders/lib/half.glsl"
 
 layout(constant_id = FRAME_TYPES + FRAME_COLOUR) const int colour_types = 0;
 layout(constant_id = FRAME_TYPES + FRAME_DEPTH) const int depth_types = 0;
@@ -36,7 +37,7 @@ vec4 load_four_samples(int which, int channel, uint quad)
     if (plane_type(which, channel) == PLANE_HALF) {
         uvec4 words = imageLoad(frame_texels, first_texel + int(quad >> 1));
         uvec2 pair = mix(words.xy, words.zw, bvec2(quad & 1));
-        return vec4(unpackHalf2x16(pair.x), unpackHalf2x16(pair.y));
+        return vec4(unpack_halves(pair.x), unpack_halves(pair.y));
     }
     return vec4(channel / 3);
 }

@@ -29,7 +29,7 @@ const float BRIGHTEST = 1e12;
 vec4 round_to_half(vec4 value)
 {
     value = clamp(value, -HALF_MAX, HALF_MAX);
-    return vec4(unpackHalf2x16(pack_nearest_halves(value.xy)), unpackHalf2x16(pack_nearest_halves(value.zw)));
+    return vec4(unpack_halves(pack_nearest_halves(value.xy)), unpack_halves(pack_nearest_halves(value.zw)));
 }
 
 vec2 sample_position(ivec2 pixel)

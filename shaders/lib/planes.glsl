@@ -9,6 +9,7 @@
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 
 #include "shaders/planes.h"
+#include "shaders/lib/half.glsl"
 
 // Lavapipe pays for each component of a load, whatever its width, hence the 64-bit integers.
 layout(buffer_reference, buffer_reference_align = 4) restrict readonly buffer plane_words { uint at[]; };
@@ -19,7 +20,7 @@ layout(buffer_reference, buffer_reference_align = 16) restrict readonly buffer p
 float plane_load(device_address plane, int type, uint index, float absent)
 {
     if (type == PLANE_HALF)
-        return unpackHalf2x16(plane_words(plane).at[index >> 1] >> (index << 4 & 16u)).x;
+        return unpack_halves(plane_words(plane).at[index >> 1] >> (index << 4 & 16u)).x;
     if (type == PLANE_FLOAT)
         return uintBitsToFloat(plane_words(plane).at[index]);
     if (type == PLANE_UNORM8)
@@ -35,7 +36,7 @@ vec4 plane_load_four(device_address plane, int type, uint quad, float absent)
 {
     if (type == PLANE_HALF) {
         uvec2 words = unpackUint2x32(plane_pairs(plane).at[quad]);
-        return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y));
+        return vec4(unpack_halves(words.x), unpack_halves(words.y));
     }
     if (type == PLANE_FLOAT) {
         u64vec2 pairs = plane_quads(plane).at[quad];

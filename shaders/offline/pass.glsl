@@ -2,6 +2,7 @@
 // build, in the same order.
 #include "shaders/offline.h"
 #include "shaders/lib/network.glsl"
+#include "shaders/lib/half.glsl"
 #include "shaders/lib/mixing.glsl"
 #include "shaders/lib/ring.glsl"
 #include "shaders/weights/offline.glsl"
@@ -27,14 +28,14 @@ ivec2 neighbour(ivec2 pixel, int index)
 void store_notes(ivec2 pixel, nvec4 first, nvec4 second)
 {
     vec4 a = vec4(first), b = vec4(second);
-    imageStore(new_notes, pixel, uvec4(packHalf2x16(a.xy), packHalf2x16(a.zw), packHalf2x16(b.xy), packHalf2x16(b.zw)));
+    imageStore(new_notes, pixel, uvec4(pack_halves(a.xy), pack_halves(a.zw), pack_halves(b.xy), pack_halves(b.zw)));
 }
 
 void load_notes(ivec2 pixel, out nvec4 first, out nvec4 second)
 {
     uvec4 packed = imageLoad(old_notes, pixel);
-    first = nvec4(unpackHalf2x16(packed.x), unpackHalf2x16(packed.y));
-    second = nvec4(unpackHalf2x16(packed.z), unpackHalf2x16(packed.w));
+    first = nvec4(unpack_halves(packed.x), unpack_halves(packed.y));
+    second = nvec4(unpack_halves(packed.z), unpack_halves(packed.w));
 }
 
 void store_estimate(ivec2 pixel, vec4 colour)

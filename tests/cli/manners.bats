@@ -63,6 +63,17 @@ on_terminal() { TERM=xterm script --quiet --command "stty cols 80; $1" /dev/null
     says 'no such card'
 }
 
+@test "a processor with no instructions for halves gives the same pictures" {
+    # Mesa's setting makes lavapipe compile as for an old x86-64, and as it does on arm64.
+    plain() { GALLIUM_OVERRIDE_CPU_CAPS=sse4.1 taa "$@" --device llvmpipe; }
+    for mode in realtime offline; do
+        options=("$PROJECT/testdata/tiny" --mode "$mode" --motion-blur 0.5 --frames 8)
+        taa resolve "${options[@]}" -o "usual/$mode.####.exr" --device llvmpipe
+        plain resolve "${options[@]}" -o "plain/$mode.####.exr"
+    done
+    plain diff usual plain --min-psnr 60
+}
+
 @test "with no Vulkan driver, the message names the package" {
     export VK_ICD_FILENAMES=$PWD/none.json VK_DRIVER_FILES=$PWD/none.json
     exits 3 devices
