@@ -75,12 +75,14 @@ static bool finish(void *context, struct stream_slot *slot, struct error *error)
     return true;
 }
 
-/* A cut is a frame that hardly follows from the one before it, among frames that do. */
-static bool is_unflagged_cut(const struct fit *fits, int count, int index)
+/* A cut is a frame that hardly follows from the one before it, among frames that do. A pattern that aliases
+ * in step is lost every few frames too, so there a whole round of jitter must follow on each side. */
+static bool is_unflagged_cut(const struct fit *fits, int count, int index, enum texture texture)
 {
     const int enough_sites = 30;
+    int reach = texture == TEXTURE_VARIED ? 1 : 8;
     double usual = INFINITY;
-    for (int other = MAX(index - 1, 0); other <= MIN(index + 1, count - 1); other++)
+    for (int other = MAX(index - reach, 0); other <= MIN(index + reach, count - 1); other++)
         if (other != index && fits[other].sites >= enough_sites)
             usual = MIN(usual, fit_share(fits[other]));
     return isfinite(usual) && usual > 0.1 && usual * fits[index].sites >= 20 &&
@@ -91,7 +93,7 @@ static void note_cuts(struct inspection *inspection, struct capture *capture, co
 {
     inspection->unflagged_cuts = memory_zeroed(capture->frame_count, sizeof(int));
     for (int i = 0; i < capture->frame_count; i++)
-        if (is_unflagged_cut(fits, capture->frame_count, i)) {
+        if (is_unflagged_cut(fits, capture->frame_count, i, inspection->examination.texture)) {
             capture->frames[i].cut = true;
             inspection->unflagged_cuts[inspection->unflagged_cut_count++] = capture->frames[i].number;
         }

@@ -199,7 +199,8 @@ struct duel duel(const struct sample *sample, const struct trial *ours, const st
         return pictures;
     if (result.lead == LEAD_NONE)
         result = duel_on_steadiness(ours, theirs);
-    if (result.lead * pictures.lead < 0 && abs(result.lead) == LEAD_CLEAR)
+    bool do_pictures_object = result.lead * pictures.lead < 0 && sample->texture == TEXTURE_VARIED;
+    if (do_pictures_object && abs(result.lead) == LEAD_CLEAR)
         result.lead /= LEAD_CLEAR;
     else if (abs(result.lead) <= abs(pictures.lead))
         result = pictures;

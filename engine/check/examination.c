@@ -387,6 +387,7 @@ static bool hold_hearing(struct examination *examination, struct court *court, s
         examination->findings[CONVENTION_JITTER] = (struct finding){
             VERDICT_UNDECIDED,
             memory_printf("no log gives any, and no Halton sequence from the first frame fits")};
+    examination->texture = hearing.sample->texture;
     examination->is_motion_tested = is_motion_tested(&hearing);
     return true;
 }

@@ -32,6 +32,7 @@ struct examination {
     struct problems problems;
     struct precision precision;
     bool has_false_alpha;
+    enum texture texture;
 
     int frames[SAMPLE_MAX_FRAMES]; /* the numbers of those examined */
     int frame_count;

@@ -161,6 +161,12 @@ load cases
     [[ $(cards 6 12 --count 8 --flip-jitter) == [01]" kept, "* ]]
 }
 
+@test "the matrices decide where the pictures are moire" {
+    raises_no_alarm "$CASES/moire"
+    exits 0 inspect "$CASES/moire-backwards" --json found.json
+    json_holds found.json '.conventions["motion-direction"] | .value == "from-previous" and .verdict == "found"'
+}
+
 @test "a few slow things before a still camera show the unit of motion" {
     TAA_VALIDATE=0 taa synth plaza -q -o plaza --seed 83001 --size 384x216 --frames 12 --camera-speed 0 \
         --truth-samples 0

@@ -122,6 +122,12 @@ def slope(positions, number):
     return waves(15 * (tangents * depth[..., None] + eye)), depth, motion
 
 
+def moire(positions, number):
+    """A wall of stripes so fine that they seem to move against it, seen from slide()."""
+    motion = np.array([0.05, -0.02]) * FOCAL / 8
+    return 0.5 + 0.4 * np.sin(2 * np.pi * (positions + motion * number)[..., 0] / 1.7), 8, motion
+
+
 def spinning_ball(positions, number):
     """Its outline stands still while its surface moves."""
     x, y = np.moveaxis((positions - 48) / 40, -1, 0)
@@ -192,6 +198,8 @@ capture("pan-coarse", pan, 3, (1920, 24), convention=UV_UP, edit=scaled("motion"
 capture("pan-late-uv", late_pan, convention=UV_UP)
 capture("pan-cut", lambda p, n: (waves(p + SPEED * n, n >= 5), 5, SPEED))
 capture("slope", slope, view=slide)
+capture("moire", moire, view=slide)
+capture("moire-backwards", moire, view=slide, convention={"motion-direction": "from-previous"})
 capture("slope-empty", slope, view=slide, edit=scaled("motion", 0))
 capture("slope-centimetres", slope, view=slide, edit=scaled("depth", 100))
 capture("slope-half", slope, view=slide, convention={"depth-kind": "device"}, kinds={"depth": "half"})
