@@ -124,8 +124,8 @@ def slope(positions, number):
 
 def moire(positions, number):
     """A wall of stripes so fine that they seem to move against it, seen from slide()."""
-    motion = np.array([0.05, -0.02]) * FOCAL / 8
-    return 0.5 + 0.4 * np.sin(2 * np.pi * (positions + motion * number)[..., 0] / 1.7), 8, motion
+    motion = np.array([0.05, -0.02]) * FOCAL / 5
+    return 0.5 + 0.4 * np.sin(2 * np.pi * (positions + motion * number)[..., 0] / 1.25), 5, motion
 
 
 def spinning_ball(positions, number):
