@@ -156,10 +156,10 @@ static void *work(void *unused)
         pool.waking = false;
         while (can_start_work()) {
             pool.busy++;
-            if (pool.loops && !pool.jobs[true])
-                run_task(pool.loops);
-            else
+            if (pool.jobs[false] || pool.jobs[true])
                 run_job(&pool.jobs[pool.jobs[true] != NULL]);
+            else
+                run_task(pool.loops);
             pool.busy--;
         }
         pool.idle++;

@@ -21,8 +21,8 @@ typedef bool pool_task(void *context, int index, struct error *error);
  * another. Split work by its size and never by pool_threads() where the split shows in the result. */
 bool pool_for(int count, pool_task *task, void *context, struct error *error);
 
-/* Work that nobody waits for. Workers help with running pool_for calls before they start a job that is
- * not urgent. */
+/* Work that nobody waits for. Workers help with pool_for calls only while no job waits, since a loop
+ * that is shared leaves its caller waiting for the last task. */
 struct pool_job {
     void (*run)(void *context);
     void *context;

@@ -81,10 +81,14 @@ bool capture_find_range(const struct capture *capture, struct frame_range number
                         struct error *error);
 
 /* Decodes the frame with this number into `frame_bytes` of memory, opening each file once and sharing the
- * work with idle workers. `metadata` may be NULL; it gets colour's, for exr_metadata_free. Safe on many
- * threads at once, and beside capture_feed_line. Errors name the frame and the file. */
-bool capture_decode(const struct capture *capture, int number, void *memory, struct exr_metadata *metadata,
-                    struct error *error);
+ * work with idle workers. Safe on many threads at once, and beside capture_feed_line. Errors name the frame
+ * and the file. */
+bool capture_decode(const struct capture *capture, int number, void *memory, struct error *error);
+
+/* The same, with results that may each be NULL. `metadata` gets colour's, for exr_metadata_free. `digest`
+ * gets that of the stored bytes behind the frame, which without `memory` are read but not decoded. */
+bool capture_decode_and_digest(const struct capture *capture, int number, void *memory,
+                               struct exr_metadata *metadata, struct digest *digest, struct error *error);
 
 static inline bool capture_has(const struct capture *capture, enum buffer buffer)
 {

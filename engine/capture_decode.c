@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/interrupt.h"
+#include "base/memory.h"
 #include "base/numbers.h"
 #include "base/pool.h"
 #include "engine/capture_parts.h"
@@ -22,12 +23,14 @@ struct open_frame {
     struct open_file files[BUFFER_COUNT];
     const struct exr_part *colour_part;
     int band_count;
+    struct digest *digests; /* of each band of each file, or NULL */
 };
 
 static void close_frame(struct open_frame *frame)
 {
     for (int file = 0; file < BUFFER_COUNT; file++)
         exr_close(frame->files[file].exr);
+    free(frame->digests);
 }
 
 static bool open_file(struct open_file *opened, const struct capture *capture, int file, int number,
@@ -67,7 +70,7 @@ static const struct exr_channel *find_plane(const struct exr_file *exr, const st
     return NULL;
 }
 
-/* `memory` may be NULL, for checks alone. */
+/* `memory` may be NULL, when nothing is to be decoded. */
 static bool open_frame(struct open_frame *frame, const struct capture *capture, int number,
                        unsigned char *memory, struct error *error)
 {
@@ -85,8 +88,9 @@ static bool open_frame(struct open_frame *frame, const struct capture *capture, 
                 return false;
             if (!frame->colour_part)
                 frame->colour_part = channel->part;
-            if (memory && (i == 0 || plane->offset != plane[-1].offset))
-                opened->planes[opened->plane_count++] = (struct exr_plane){channel, memory + plane->offset};
+            if (i == 0 || plane->offset != plane[-1].offset)
+                opened->planes[opened->plane_count++] =
+                    (struct exr_plane){channel, memory ? memory + plane->offset : NULL};
         }
     }
     return true;
@@ -96,20 +100,31 @@ static bool decode_band(void *context, int index, struct error *error)
 {
     const struct open_frame *frame = context;
     const struct open_file *file = &frame->files[index / frame->band_count];
-    return exr_decode(file->exr, file->planes, file->plane_count, index % frame->band_count,
-                      frame->band_count, error);
+    return exr_decode_and_digest(file->exr, file->planes, file->plane_count, index % frame->band_count,
+                                 frame->band_count, frame->digests ? &frame->digests[index] : NULL, error);
 }
 
-bool capture_decode(const struct capture *capture, int number, void *memory, struct exr_metadata *metadata,
-                    struct error *error)
+bool capture_decode_and_digest(const struct capture *capture, int number, void *memory,
+                               struct exr_metadata *metadata, struct digest *digest, struct error *error)
 {
     struct open_frame frame = {.band_count = divide_up(capture->width * capture->height, BAND_PIXELS)};
-    bool ok = open_frame(&frame, capture, number, memory, error) &&
-              pool_for(capture->file_count * frame.band_count, decode_band, &frame, error);
+    int bands = capture->file_count * frame.band_count;
+    frame.digests = digest ? memory_zeroed(bands, sizeof *frame.digests) : NULL;
+    bool ok =
+        open_frame(&frame, capture, number, memory, error) && pool_for(bands, decode_band, &frame, error);
+    if (ok && digest) {
+        *digest = (struct digest){0};
+        digest_add(digest, frame.digests, bands * sizeof *frame.digests);
+    }
     if (ok && metadata)
         *metadata = exr_metadata_copy(&frame.colour_part->metadata);
     close_frame(&frame);
     return ok || FAIL_WITHIN(error, "frame %d", number);
+}
+
+bool capture_decode(const struct capture *capture, int number, void *memory, struct error *error)
+{
+    return capture_decode_and_digest(capture, number, memory, NULL, NULL, error);
 }
 
 struct frame_checks {

@@ -25,7 +25,7 @@ struct scan_output {
 static bool load(void *context, struct stream_slot *input, struct error *error)
 {
     const struct capture *capture = ((const struct scan *)context)->job->capture;
-    if (!capture_decode(capture, capture->frames[input->index].number, input->buffer->mapped, NULL, error))
+    if (!capture_decode(capture, capture->frames[input->index].number, input->buffer->mapped, error))
         return false;
     survey_frame(input->state, capture, input->buffer->mapped);
     return true;

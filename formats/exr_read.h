@@ -2,6 +2,7 @@
  * Every error message starts with the file's path. */
 #pragma once
 
+#include "base/digest.h"
 #include "base/error.h"
 #include "formats/exr.h"
 #include "formats/limits.h"
@@ -70,3 +71,8 @@ struct exr_plane {
  * no work and no output, so they can run in any order or on different threads, given the same planes. */
 bool exr_decode(const struct exr_file *file, const struct exr_plane *planes, int plane_count, int band,
                 int band_count, struct error *error);
+
+/* The same, and adds to `digest` (unless NULL) the headers and the band's stored chunks of the planes' parts,
+ * while those are in the cache anyway. Where the planes' samples are NULL, that is all that it does. */
+bool exr_decode_and_digest(const struct exr_file *file, const struct exr_plane *planes, int plane_count,
+                           int band, int band_count, struct digest *digest, struct error *error);

@@ -31,6 +31,7 @@ struct band {
     int plane_count;
     struct exr_window visible;    /* the data window within the display window */
     int first_chunk, chunk_count; /* whole rows of the grid */
+    struct digest *digest;        /* or NULL */
 
     struct file_piece piece;
     struct libdeflate_decompressor *inflater;
@@ -114,24 +115,30 @@ static bool locate(struct band *band, const struct exr_chunk *chunk, uint64_t *o
     *size = packed_size;
     if (*offset + *size > band->reader->size)
         return damaged(chunk, "the file ends among them", error);
+    /* Some writers deflate regardless, which adds a little to noise. */
+    size_t full_size = unpacked_size(band, chunk);
+    if (band->part->compression == EXR_NONE ? *size != full_size : *size > 2 * full_size + 1024)
+        return damaged(chunk, "their chunk has the wrong size", error);
     return true;
 }
 
-static bool unpack(struct band *band, const struct exr_chunk *chunk, struct lines *lines, struct error *error)
+static bool add_to_digest(struct band *band, uint64_t offset, size_t size, struct error *error)
 {
-    uint64_t offset;
-    size_t size, full_size = unpacked_size(band, chunk);
-    if (!locate(band, chunk, &offset, &size, error))
-        return false;
+    const unsigned char *packed = fetch(band, offset, size, error);
+    if (packed)
+        digest_add(band->digest, packed, size);
+    return packed != NULL;
+}
 
+static bool unpack(struct band *band, const struct exr_chunk *chunk, uint64_t offset, size_t size,
+                   struct lines *lines, struct error *error)
+{
+    size_t full_size = unpacked_size(band, chunk);
     /* Whatever the compression, a chunk that it would not shrink is stored as it is. */
     if (size == full_size) {
         *lines = (struct lines){.state = LINES_IN_FILE, .file_offset = offset};
         return true;
     }
-    /* Some writers deflate regardless, which adds a little to noise. */
-    if (band->part->compression == EXR_NONE || size > 2 * full_size + 1024)
-        return damaged(chunk, "their chunk has the wrong size", error);
     if (!band->unpacked)
         band->unpacked =
             malloc((size_t)band->grid->chunk_width * band->grid->chunk_height * band->grid->pixel_bytes);
@@ -197,10 +204,17 @@ static bool copy_out(struct band *band, struct lines *lines, size_t offset, size
 static bool decode_chunk(struct band *band, const struct exr_chunk *chunk, struct error *error)
 {
     struct exr_window stored = chunk->window, shown = intersect(stored, band->visible);
-    struct lines lines;
     if (shown.width == 0)
         return true;
-    if (!unpack(band, chunk, &lines, error))
+    uint64_t position;
+    size_t size;
+    if (!locate(band, chunk, &position, &size, error) ||
+        (band->digest && !add_to_digest(band, position, size, error)))
+        return false;
+    if (!band->planes->samples)
+        return true;
+    struct lines lines;
+    if (!unpack(band, chunk, position, size, &lines, error))
         return false;
 
     for (int y = shown.y; y < shown.y + shown.height; y++) {
@@ -255,9 +269,11 @@ static struct exr_chunk chunk_at(const struct band *band, int index)
 }
 
 /* Reading ahead would fetch the library's chunks twice, and in an uncompressed file with many layers it
- * would mostly fetch channels that nobody wants. */
+ * would mostly fetch channels that nobody wants. A digest needs them all. */
 static bool reading_ahead_pays(const struct band *band)
 {
+    if (band->digest)
+        return true;
     size_t line_size = (size_t)band->grid->chunk_width * band->grid->pixel_bytes;
     if (band->part->compression == EXR_NONE)
         return line_size <
@@ -289,7 +305,7 @@ static bool decode_chunks(struct band *band, struct error *error)
 
 static bool open_decoder(struct band *band, struct error *error)
 {
-    switch (band->part->compression) {
+    switch (band->planes->samples ? band->part->compression : EXR_NONE) {
     case EXR_NONE:
         return true;
     case EXR_ZIPS:
@@ -317,7 +333,7 @@ static bool decode_band(struct band *band, int index, int count, struct error *e
 
     band->visible =
         intersect(part->data_window, (struct exr_window){file->x, file->y, file->width, file->height});
-    if (band->visible.width < file->width || band->visible.height < file->height)
+    if (band->planes->samples && (band->visible.width < file->width || band->visible.height < file->height))
         for (int i = 0; i < band->plane_count; i++)
             clear_border(band, &band->planes[i], file->y + share_start(file->height, index, count),
                          file->y + share_start(file->height, index + 1, count));
@@ -332,6 +348,7 @@ static bool decode_band(struct band *band, int index, int count, struct error *e
     band->chunk_count = (end - start) * band->grid->columns;
 
     bool ok = band->chunk_count == 0 || (open_decoder(band, error) && decode_chunks(band, error));
+    exr_predictor_publish();
     exr_library_close(band->library);
     libdeflate_free_decompressor(band->inflater);
     free(band->unpacked);
@@ -345,12 +362,14 @@ static int compare_planes(const void *first, const void *second)
     return (a->channel > b->channel) - (a->channel < b->channel);
 }
 
-bool exr_decode(const struct exr_file *file, const struct exr_plane *planes, int plane_count, int band,
-                int band_count, struct error *error)
+bool exr_decode_and_digest(const struct exr_file *file, const struct exr_plane *planes, int plane_count,
+                           int band, int band_count, struct digest *digest, struct error *error)
 {
     if (plane_count == 0)
         return true;
     const struct exr_reader *reader = (const struct exr_reader *)file;
+    if (digest && band == 0)
+        digest_add(digest, reader->header, reader->header_size);
     struct exr_plane *sorted = memory_zeroed(plane_count, sizeof *sorted);
     memcpy(sorted, planes, plane_count * sizeof *sorted);
     qsort(sorted, plane_count, sizeof *sorted, compare_planes);
@@ -366,9 +385,16 @@ bool exr_decode(const struct exr_file *file, const struct exr_plane *planes, int
             .grid = &reader->grids[part - file->parts],
             .planes = sorted + first,
             .plane_count = end - first,
+            .digest = digest,
         };
         ok = decode_band(&work, band, band_count, error);
     }
     free(sorted);
     return ok || FAIL_WITHIN(error, "%s", file->path);
+}
+
+bool exr_decode(const struct exr_file *file, const struct exr_plane *planes, int plane_count, int band,
+                int band_count, struct error *error)
+{
+    return exr_decode_and_digest(file, planes, plane_count, band, band_count, NULL, error);
 }

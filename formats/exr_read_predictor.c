@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 typedef uint8_t bytes __attribute__((vector_size(16)));
 typedef uint16_t pairs __attribute__((vector_size(16)));
 
@@ -15,6 +19,25 @@ static bytes load(const uint8_t *source)
     bytes vector;
     memcpy(&vector, source, sizeof vector);
     return vector;
+}
+
+/* A frame is far larger than the cache. x86 would read each line of it from memory just to overwrite it. */
+static void store(uint8_t *target, bytes vector)
+{
+#ifdef __SSE2__
+    if ((uintptr_t)target % sizeof vector == 0) {
+        _mm_stream_si128((__m128i *)target, (__m128i)vector);
+        return;
+    }
+#endif
+    memcpy(target, &vector, sizeof vector);
+}
+
+void exr_predictor_publish(void)
+{
+#ifdef __SSE2__
+    _mm_sfence();
+#endif
 }
 
 /* What a run of differences adds up to. */
@@ -66,8 +89,7 @@ static inline void restore_pairs(bytes differences, bytes *last, uint8_t *target
     sums += (bytes)__builtin_shufflevector(zero, (pairs)sums, 7, 8, 9, 10, 11, 12, 13, 14);
     sums += (bytes)__builtin_shufflevector(zero, (pairs)sums, 6, 7, 8, 9, 10, 11, 12, 13);
     sums += (bytes)__builtin_shufflevector(zero, (pairs)sums, 4, 5, 6, 7, 8, 9, 10, 11);
-    bytes restored = sums + *last;
-    memcpy(target, &restored, sizeof restored);
+    store(target, sums + *last);
     *last += (bytes)__builtin_shufflevector((pairs)sums, (pairs)sums, 7, 7, 7, 7, 7, 7, 7, 7);
 }
 

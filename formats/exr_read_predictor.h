@@ -17,3 +17,6 @@ struct exr_predictor exr_predictor_start(const uint8_t *inflated, size_t size);
 
 /* Fastest when offsets rise from call to call. */
 void exr_predictor_restore(struct exr_predictor *predictor, size_t offset, size_t size, uint8_t *target);
+
+/* Call it before another thread or a device reads what this thread restored. */
+void exr_predictor_publish(void);

@@ -121,8 +121,7 @@ static int choose_run_end(const struct capture *capture, int first, int last)
 
 static bool decode(const struct capture *capture, int index, void *planes, struct error *error)
 {
-    return interrupt_check(error) &&
-           capture_decode(capture, capture->frames[index].number, planes, NULL, error);
+    return interrupt_check(error) && capture_decode(capture, capture->frames[index].number, planes, error);
 }
 
 static void add_frame(struct sample *sample, int index)

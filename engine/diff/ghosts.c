@@ -66,7 +66,7 @@ bool ghosts_admit(struct ghosts *ghosts, struct gpu_commands *commands, const st
     if (!find_frame(capture, number, &index, error))
         return false;
     if (!capture->frames[index].cut && ghosts->last_index != index - 1) {
-        if (!capture_decode(capture, capture->frames[index - 1].number, ghosts->earlier->mapped, NULL, error))
+        if (!capture_decode(capture, capture->frames[index - 1].number, ghosts->earlier->mapped, error))
             return false;
         ingest(ghosts, commands, ghosts->earlier, index - 1);
     }

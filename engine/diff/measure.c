@@ -73,7 +73,7 @@ static bool load_part(void *context, int part, struct error *error)
     const struct pair *pair = input->task->pair;
     if (part == SIDE_COUNT)
         return !wants_ghosting(job, input->task) ||
-               capture_decode(job->capture, pair->number, input->memory, NULL, error);
+               capture_decode(job->capture, pair->number, input->memory, error);
     return (int)source_of(pair, part) != part ||
            picture_decode(pair->paths[part], job->choice, &pair->formats[part],
                           input->memory + offset_of(input->batch, part), error);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include "base/interrupt.h"
 #include "base/memory.h"
@@ -12,19 +11,12 @@
 #include "base/pool.h"
 #include "formats/fingerprint.h"
 
-static void add_bytes(struct digest *digest, const void *bytes, size_t size)
-{
-    const XXH128_hash_t pair[] = {{digest->low, digest->high}, XXH3_128bits(bytes, size)};
-    XXH128_hash_t sum = XXH3_128bits(pair, sizeof pair);
-    *digest = (struct digest){sum.low64, sum.high64};
-}
-
 static void add_text(struct digest *digest, const char *text)
 {
-    add_bytes(digest, text, text ? strlen(text) : 0);
+    digest_add(digest, text, text ? strlen(text) : 0);
 }
 
-#define ADD_NUMBERS(digest, ...) add_bytes(digest, (double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}))
+#define ADD_NUMBERS(digest, ...) digest_add(digest, (double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}))
 
 /* Field by field, since padding is not stable. The literal makes the compiler warn of a field left out. */
 #define ADD_STRUCT(digest, type, ...) ((void)(type){__VA_ARGS__}, ADD_NUMBERS(digest, __VA_ARGS__))
@@ -70,8 +62,8 @@ static void add_log_entry(struct digest *digest, const struct capture *capture, 
     convention_jitter(&capture->convention, entry->number, entry->jitter, capture->width, capture->height,
                       jitter);
     ADD_NUMBERS(digest, jitter[0], jitter[1], entry->exposure, entry->cut);
-    add_bytes(digest, &entry->view, entry->has_view ? sizeof entry->view : 0);
-    add_bytes(digest, &entry->projection, entry->has_projection ? sizeof entry->projection : 0);
+    digest_add(digest, &entry->view, entry->has_view ? sizeof entry->view : 0);
+    digest_add(digest, &entry->projection, entry->has_projection ? sizeof entry->projection : 0);
 }
 
 static struct digest digest_sources(struct resume *resume, struct resolver_span sources)
@@ -87,7 +79,7 @@ static struct digest digest_sources(struct resume *resume, struct resolver_span 
     while (resume->chained.last < sources.last) {
         int frame = ++resume->chained.last;
         add_log_entry(&resume->chain, capture, frame);
-        add_bytes(&resume->chain, &resume->files[frame], sizeof(struct digest));
+        digest_add(&resume->chain, &resume->files[frame], sizeof(struct digest));
     }
     return resume->chain;
 }
@@ -106,23 +98,6 @@ struct fingerprint resume_fingerprint(struct resume *resume, int frame, const st
     struct fingerprint fingerprint;
     snprintf(fingerprint.text, sizeof fingerprint.text, "%016" PRIx64 "%016" PRIx64, digest.high, digest.low);
     return fingerprint;
-}
-
-bool resume_digest_files(const struct capture *capture, int number, struct digest *digest,
-                         struct error *error)
-{
-    *digest = (struct digest){0};
-    for (int i = 0; i < capture->file_count; i++) {
-        char *path = sequence_path(&capture->files[i], number);
-        struct file_view file;
-        bool ok = file_map(&file, path, error);
-        free(path);
-        if (!ok)
-            return FAIL_WITHIN(error, "frame %d", number);
-        add_bytes(digest, file.bytes, file.size);
-        file_unmap(&file);
-    }
-    return true;
 }
 
 static void make_room(struct resume *resume)
@@ -153,8 +128,8 @@ static bool read_files(void *context, int index, struct error *error)
     const struct reading *reading = context;
     const struct capture *capture = reading->resume->plan->capture;
     int frame = reading->first + index;
-    return interrupt_check(error) &&
-           resume_digest_files(capture, capture->frames[frame].number, &reading->resume->files[frame], error);
+    return interrupt_check(error) && capture_decode_and_digest(capture, capture->frames[frame].number, NULL,
+                                                               NULL, &reading->resume->files[frame], error);
 }
 
 static bool read_sources(struct resume *resume, struct resolver_span sources, struct error *error)

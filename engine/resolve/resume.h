@@ -3,11 +3,8 @@
  * work gives equal files. */
 #pragma once
 
+#include "base/digest.h"
 #include "engine/resolve/destination.h"
-
-struct digest {
-    uint64_t low, high;
-};
 
 struct fingerprint {
     char text[33];
@@ -27,9 +24,7 @@ struct resume {
 
 void resume_destroy(struct resume *resume);
 
-/* Reads a frame's files. Safe on any thread. */
-bool resume_digest_files(const struct capture *capture, int number, struct digest *digest,
-                         struct error *error);
+/* Takes what capture_decode_and_digest gave. */
 void resume_note_files(struct resume *resume, int frame, struct digest digest);
 
 /* For a selected frame, once the files of all its sources were noted. */

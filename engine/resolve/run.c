@@ -100,11 +100,9 @@ static enum stream_next next(void *context, struct stream_slot *slot, struct err
 static bool load(void *context, struct stream_slot *slot, struct error *error)
 {
     const struct run *run = context;
-    const struct capture *capture = run->job->capture;
     struct input *input = slot->state;
-    /* The digest first: if a file is replaced in between, the next --resume then redoes the frame. */
-    return (!run->writes_files || resume_digest_files(capture, input->number, &input->files, error)) &&
-           capture_decode(capture, input->number, slot->buffer->mapped, &input->metadata, error);
+    return capture_decode_and_digest(run->job->capture, input->number, slot->buffer->mapped, &input->metadata,
+                                     run->writes_files ? &input->files : NULL, error);
 }
 
 static void count_progress(struct run *run)

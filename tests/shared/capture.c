@@ -46,7 +46,7 @@ static void blenders_vector_becomes_the_native_offset(void **state)
     struct capture *capture = open_shared("real/blender-probe/moving.exr");
     struct error error;
     char *memory = memory_zeroed(capture->frame_bytes, 1);
-    assert_ok(capture_decode(capture, 1, memory, NULL, &error), error);
+    assert_ok(capture_decode(capture, 1, memory, &error), error);
     float motion[2];
     for (int axis = 0; axis < 2; axis++)
         motion[axis] =

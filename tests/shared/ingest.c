@@ -10,7 +10,7 @@ static void a_square_that_moved_right_and_up_came_from_the_left_and_below(void *
     struct capture *capture = capture_open(path, &CAPTURE_DEFAULTS, &error);
     assert_ok(capture, error);
     struct gpu_buffer *planes = test_buffer(capture->frame_bytes);
-    assert_ok(capture_decode(capture, capture->frames[0].number, planes->mapped, NULL, &error), error);
+    assert_ok(capture_decode(capture, capture->frames[0].number, planes->mapped, &error), error);
     struct ring ring = test_ring(ingest_layout(capture, 1));
     struct ingest *ingest = ingest_create(test_device.scope, capture, &ring, &error);
     assert_ok(ingest, error);

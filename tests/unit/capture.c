@@ -94,7 +94,7 @@ static void assert_holds(struct capture *capture, const char *expected)
     struct error error, found = {0};
     int number = capture->frames[capture->frame_count - 1].number;
     char *memory = memory_zeroed(capture->frame_bytes, 1);
-    assert_ok(capture_decode(capture, number, memory, NULL, &error), error);
+    assert_ok(capture_decode(capture, number, memory, &error), error);
     for (int index = 0; index < BUFFER_COUNT; index++) {
         const struct capture_buffer *buffer = &capture->buffers[index];
         for (int i = 0; i < buffer->plane_count; i++)
