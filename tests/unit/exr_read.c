@@ -282,6 +282,40 @@ static void any_subset_of_seeded_channels_reads_back_in_any_bands(void **state)
     }
 }
 
+static struct digest digest_of(const char *path, void *samples)
+{
+    struct exr_file *file = open_path(path);
+    struct exr_plane plane = {file->channels, samples};
+    struct digest digest = {0};
+    for (int band = 0; band < 2; band++)
+        assert_ok(exr_decode_and_digest(file, &plane, 1, band, 2, &digest, &error), error);
+    exr_close(file);
+    return digest;
+}
+
+static void a_digest_needs_no_decoding_and_sees_the_last_byte(void **state)
+{
+    (void)state;
+    const char *const names[] = {"half_none",        "half_zips", "float_zip",   "half_piz",
+                                 "decreasing_y_zip", "tiled_zip", "window_crop", "layers_135_channels_zip"};
+    static float samples[PIXELS];
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char *path = memory_printf("testdata/exr/%s.exr", names[i]);
+        struct digest decoded = digest_of(path, samples), only_read = digest_of(path, NULL);
+        assert_memory_equal(&decoded, &only_read, sizeof decoded);
+
+        size_t size;
+        char *bytes = file_read(path, 1 << 20, &size, &error);
+        assert_ok(bytes, error);
+        bytes[size - 1] ^= 1;
+        assert_ok(file_write(test_path("changed.exr"), bytes, size, &error), error);
+        struct digest changed = digest_of(test_path("changed.exr"), NULL);
+        assert_memory_not_equal(&decoded, &changed, sizeof decoded);
+        free(bytes);
+        free(path);
+    }
+}
+
 static void the_predictor_restores_any_range_in_any_order(void **state)
 {
     (void)state;
@@ -312,6 +346,7 @@ int main(void)
         cmocka_unit_test(special_values_come_through),
         cmocka_unit_test(metadata_is_listed_whole_without_what_describes_storage),
         cmocka_unit_test(any_subset_of_seeded_channels_reads_back_in_any_bands),
+        cmocka_unit_test(a_digest_needs_no_decoding_and_sees_the_last_byte),
         cmocka_unit_test(the_predictor_restores_any_range_in_any_order),
     };
     return cmocka_run_group_tests(tests, load_reference, NULL);
