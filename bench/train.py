@@ -28,8 +28,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--start", type=Path, help="weights to start from, in place of random ones")
     parser.add_argument("--taa", type=Path, default=Path("build/taa"))
     parser.add_argument("--cache", type=Path, default=Path("build/corpus"), help="keeps the captures")
-    parser.add_argument("--captures", type=int, default=200)
-    parser.add_argument("--patterns", type=int, default=80, help="flat test patterns to add to them")
+    parser.add_argument("--captures", type=int, default=320)
+    parser.add_argument("--patterns", type=int, default=132, help="pictures of test patterns to add to them")
     parser.add_argument("--size", type=int, nargs=2, default=[384, 216])
     parser.add_argument("--frames", type=int, default=32)
     parser.add_argument("--samples", type=int, default=128, help="of each pixel of truth")
@@ -98,7 +98,7 @@ def main() -> None:
     print(f"{options.mode}: compiled at {time.monotonic() - began:.0f} s", flush=True)
     look = prepare(patterns.see)
     for index in range(options.patterns):
-        clips.put(index, patterns.render(index, options.frames, width, height, device, look))
+        clips.put(index, patterns.render(index, options.frames, (width, height), lesson.TILES, device, look))
     rendering.get()
     pool.close()
     for index, recipe in enumerate(recipes, options.patterns):

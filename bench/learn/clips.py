@@ -19,6 +19,8 @@ class Clips:
         self.motion = torch.zeros(pixels, 2, device=device)
         self.jitter = torch.zeros(total, 2, device=device)
         self.exposure = torch.ones(total, device=device)
+        self.is_pattern = torch.zeros(total, dtype=torch.bool, device=device)
+        self.has_lone_lines = torch.zeros(total, dtype=torch.bool, device=device)
         self.camera = torch.zeros(total, 4, device=device)
         self.shot = torch.arange(total, device=device)[:, None].repeat(1, 2)  # its first and last frame
 

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from learn.clips import Clips
-from learn.common import brightness, join
+from learn.common import brightness, join, length
 from learn.offline import Offline, Patches, Tracker, Tracks, both_windows, place_patches
 from learn.realtime import Realtime, Streams, crop_pixels, each, on_border
 from learn.score import displayed
@@ -17,27 +17,27 @@ Prepare = Callable[[Any], Any]
 
 
 class Grades:
-    """The recent squared error of each capture. Dividing by it makes the loss follow the mean PSNR."""
+    """The recent squared error of each subject. Dividing by it makes the loss follow the mean PSNR."""
 
-    def __init__(self, clips: Clips, count: int) -> None:
-        self.frames = clips.frames
-        self.totals = torch.tensor([1e-3, 1.0], device=clips.depth.device).repeat(count, 1)
-
-    def capture(self, frame: Tensor) -> Tensor:
-        return torch.div(frame, self.frames, rounding_mode="floor")
+    def __init__(self, count: int, device: torch.device) -> None:
+        self.totals = torch.tensor([1e-3, 1.0], device=device).repeat(count, 1)
 
     def errors(self) -> Tensor:
         return self.totals[:, 0] / self.totals[:, 1]
 
-    def weight(self, frame: Tensor) -> Tensor:
-        return 1 / (self.errors()[self.capture(frame)] + 4e-5)
+    def weight(self, subject: Tensor) -> Tensor:
+        return 1 / (self.errors()[subject] + 4e-5)
 
-    def record(self, frame: Tensor, error: Tensor, counts: Tensor) -> None:
-        self.totals.index_add_(0, self.capture(frame), join(error.detach() * counts, counts.float()))
+    def record(self, subject: Tensor, error: Tensor, counts: Tensor) -> None:
+        self.totals.index_add_(0, subject, join(error.detach() * counts, counts.float()))
         self.totals *= (200 / self.totals[:, 1:]).clamp(max=1)
 
     def mean_psnr(self) -> float:
-        return float(-10 * torch.log10(self.errors() + 1e-6).mean())
+        return float(-10 * torch.log10(self.errors()[self.totals[:, 1] > 1] + 1e-6).mean())
+
+
+def whole_times(values: Tensor, divisor: int) -> Tensor:
+    return torch.div(values, divisor, rounding_mode="floor")
 
 
 def chance(count: int, probability: float, device: torch.device) -> Tensor:
@@ -76,14 +76,17 @@ def mean_square(error: Tensor) -> Tensor:
 class RealtimeLesson:
     """Streams run through crops of captures. A step learns from their next few frames."""
 
+    TILES = 3, 2  # patterns across and down a picture; a crop has the size of one
     UNROLLED, WARM = 8, 8
-    FLICKER, BORDER_FLICKER, ENERGY = 0.9, 6.0, 0.025
+    FLICKER, BORDER_FLICKER, STILL_BORDER_FLICKER = 0.9, 0.5, 5.0
+    ENERGY, LONE_LINE_ENERGY = 0.025, 0.15
 
     def __init__(self, clips: Clips, model: Realtime, batch: int, prepare: Prepare) -> None:
         self.clips, self.model, self.advance = clips, model, prepare(self.advance_streams)
         self.usable = int((clips.scale == 1).sum()) // clips.frames
-        self.grades = Grades(clips, self.usable)
-        shape, device = (batch, min(96, clips.height), min(128, clips.width)), clips.depth.device
+        (columns, rows), device = self.TILES, clips.depth.device
+        self.grades = Grades(self.usable * columns * rows, device)
+        shape = batch, clips.height // rows, clips.width // columns
         self.state = [torch.ones(*shape, channels, device=device) for channels in (3, 4, 3)]
         self.age = torch.zeros(batch, device=device)
         self.streams = self.fresh_streams()
@@ -94,9 +97,18 @@ class RealtimeLesson:
             torch.randint(self.usable, (count,), device=device) * clips.frames
             + (torch.rand(count, device=device) ** 3 * clips.frames / 2).long()
         )
-        place = somewhere(count, 0.25, device)
-        origin = join(place[:, 0] * (clips.width - width), place[:, 1] * (clips.height - height)).long()
+        x, y = torch.rand(2, count, device=device)
+        anywhere = join(x * (clips.width - width), y * (clips.height - height)).long()
+        on_tile = join((x * self.TILES[0]).long() * width, (y * self.TILES[1]).long() * height)
+        origin = torch.where(clips.is_pattern[frame][:, None], on_tile, anywhere)
         return Streams(frame, origin, chance(count, 0, device), *vary(count, device))
+
+    def subject(self, streams: Streams) -> Tensor:
+        """A capture is graded as a whole, and each pattern by itself."""
+        (columns, rows), (_, height, width, _) = self.TILES, self.state[0].shape
+        tile = whole_times(streams.origin[:, 1], height) * columns + whole_times(streams.origin[:, 0], width)
+        capture = whole_times(streams.frame, self.clips.frames)
+        return capture * columns * rows + tile * self.clips.is_pattern[streams.frame]
 
     def next_frame(self) -> None:
         frame = self.streams.frame + 1
@@ -116,9 +128,12 @@ class RealtimeLesson:
         truth = self.clips.truth_at(each(streams.frame), pixel) * each(streams.tint)
         error = displayed(history) - displayed(truth)
         # A border pixel has fewer samples around it, and must make up for that with a longer history.
-        strictness = self.FLICKER + self.BORDER_FLICKER * on_border(self.clips, pixel)[..., None]
-        flicker = mean_square((error - last_error) * strictness.sqrt()) * streams.continues
-        extra = flicker + self.ENERGY * lost_energy(history, truth)
+        is_still = length(self.clips.motion[self.clips.address(each(streams.frame), pixel)]) < 0.05
+        at_border = torch.where(is_still, self.STILL_BORDER_FLICKER, self.BORDER_FLICKER)
+        strictness = self.FLICKER + at_border * on_border(history)
+        flicker = mean_square((error - last_error) * strictness.sqrt()[..., None]) * streams.continues
+        energy = torch.where(self.clips.has_lone_lines[streams.frame], self.LONE_LINE_ENERGY, self.ENERGY)
+        extra = flicker + energy * lost_energy(history, truth)
         return history, memory, error, mean_square(error), extra
 
     def learn(self) -> None:
@@ -130,8 +145,9 @@ class RealtimeLesson:
             *state, error, extra = self.advance(streams, *state)
             # A shot's first frames have far larger errors, and would drown the rest.
             maturity = ((self.age + 1) / self.WARM).clamp(max=1)
-            losses.append((self.grades.weight(streams.frame) * maturity * (error + extra)).mean())
-            self.grades.record(streams.frame, error, self.age >= self.WARM)
+            subject = self.subject(streams)
+            losses.append((self.grades.weight(subject) * maturity * (error + extra)).mean())
+            self.grades.record(subject, error, self.age >= self.WARM)
         torch.stack(losses).mean().backward()
         for kept, part in zip(self.state, state):
             kept.copy_(part.detach())
@@ -140,13 +156,14 @@ class RealtimeLesson:
 class OfflineLesson:
     """Pairs of patches at one place in consecutive frames, so that flicker counts too."""
 
+    TILES = 1, 1  # a track may lead anywhere in the picture
     SIDE, MARGIN = 28, 2
     FLICKER, ENERGY, EARLIER_PASSES = 0.3, 0.001, 0.03
 
     def __init__(self, clips: Clips, model: Offline, batch: int, prepare: Prepare, window: int) -> None:
         self.clips, self.model, self.pairs, self.window = clips, model, batch // 2, window
         self.tracker, self.judge = Tracker(prepare), prepare(self.judge_patches)
-        self.grades = Grades(clips, clips.count)
+        self.grades = Grades(clips.count, clips.depth.device)
 
     def draw(self) -> tuple[Patches, Tensor]:
         """Also returns which patches have the full window."""
@@ -186,6 +203,6 @@ class OfflineLesson:
     def learn(self) -> None:
         patches, is_full = self.draw()
         error, extra = self.judge(patches, self.tracker(self.clips, patches))
-        frame = patches.centre.flatten()
-        (self.grades.weight(frame) * (0.4 + 0.6 * is_full) * (error + extra)).mean().backward()
-        self.grades.record(frame, error, is_full)
+        capture = whole_times(patches.centre.flatten(), self.clips.frames)
+        (self.grades.weight(capture) * (0.4 + 0.6 * is_full) * (error + extra)).mean().backward()
+        self.grades.record(capture, error, is_full)

@@ -2,6 +2,7 @@
 
 They hold what rendered scenes rarely do and the networks would otherwise meet unprepared: pure black, noise
 sliding over noise, very bright lines, hard fast shadows, whole-pixel speeds, no jitter, and no camera log.
+A pattern has few parameters, and a network learns a hundred of them by heart, so a picture can hold several.
 """
 
 import math
@@ -15,6 +16,7 @@ from torch import Tensor
 from learn.common import SKY_DEPTH, join
 
 LAYERS = 6  # the background, four of shapes, and a shadow
+KINDS = ("any", "lone lines", "any", "still wires", "any", "lone lines")
 TRUTH_SAMPLES, LATTICE_STEP = 89, 55  # a Fibonacci lattice
 
 
@@ -53,14 +55,17 @@ def draw_layer(choice: random.Random, index: int, pace: float) -> dict[str, floa
     }
 
 
-def draw_layers(choice: random.Random, lone_lines: bool) -> list[dict[str, float]]:
-    pace = choice.choice([0, 0.1, 0.5, 0.5, 1, 1, 2, 5])
+def draw_layers(choice: random.Random, kind: str) -> list[dict[str, float]]:
+    pace = 0 if kind == "still wires" else choice.choice([0, 0.1, 0.5, 0.5, 1, 1, 2, 5])
     layers = [draw_layer(choice, index, pace) for index in range(LAYERS)]
-    if lone_lines:  # bright ones on a dark ground, where any gain or loss of light shows
+    if kind == "still wires":  # thinner than a pixel, so that most frames miss them; the shadow still moves
+        for layer in layers[1:3]:
+            layer.update(line=choice.uniform(0.15, 1), cell=choice.uniform(6, 24), presence=0.9)
+    if kind == "lone lines":  # bright ones on a dark ground, where any gain or loss of light shows
         ground, lines = layers[:2]
         for layer in layers:
             layer.update(presence=0, spin=0, zoom=0)
-        speed = choice.choice([0.25, 0.5, 0.5, 1, 1.5, 2.5] + [0.08 * 50 ** choice.random()] * 8)
+        speed = choice.choice([0.25, 0.5, 0.5, 1, 1.5, 2, 2.5] + [0.08 * 50 ** choice.random()] * 14)
         gain = 2 * 500 ** choice.random() / max(lines[channel] for channel in "rgb")
         lines.update(
             {channel: gain * lines[channel] for channel in "rgb"},
@@ -68,7 +73,7 @@ def draw_layers(choice: random.Random, lone_lines: bool) -> list[dict[str, float
             contrast=0,
             x=choice.choice([-speed, speed]),
             y=choice.choice([0, 0, choice.gauss(0, speed)]),
-            line=choice.choice([1, 1, choice.uniform(0.6, 1.6)]),
+            line=choice.choice([1, 1, 1, choice.uniform(0.6, 1.6)]),
             cell=choice.uniform(19, 40),
             angle=choice.choice([0, 0, choice.gauss(0, 0.3)]),
         )
@@ -93,14 +98,15 @@ def turn(point: Tensor, angle: Tensor) -> Tensor:
 
 
 def see(layers: list[dict[str, Tensor]], point: Tensor, time: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """Colour, depth and motion at points measured from the picture's middle."""
+    """Colour, depth and motion at points measured from a tile's middle."""
     colour, depth, motion = point.new_zeros(*point.shape[:-1], 3), torch.zeros_like(point[..., 0]), 0 * point
     for index, layer in enumerate(layers):
         velocity, size = join(layer["x"], layer["y"]), torch.exp(layer["zoom"] * time)
         moved = point - velocity * time[..., None]
         local = turn(moved, layer["angle"] + layer["spin"] * time) / size[..., None]
-        cell = (local / layer["cell"]).floor()
-        within = local / layer["cell"] - cell - 0.5
+        in_cells = local / layer["cell"][..., None]
+        cell = in_cells.floor()
+        within = in_cells - cell - 0.5
         radius = 0.1 + 0.35 * noise(cell, layer["seed"])
         in_shape = (
             torch.where(noise(cell, layer["seed"] + 1) < 0.5, within.abs().amax(-1), within.norm(dim=-1))
@@ -113,9 +119,11 @@ def see(layers: list[dict[str, Tensor]], point: Tensor, time: Tensor) -> tuple[T
             in_shape & (noise(cell, layer["seed"] + 2) < layer["presence"]),
         ) | (index == 0)
         if index == LAYERS - 1:
-            return torch.where(covers[..., None], colour * layer["shade"], colour), depth, motion
-        texture = 1 - layer["contrast"] * noise((local / layer["grain"]).floor(), layer["seed"] + 3)
-        earlier = turn(moved, layer["spin"]) * torch.exp(-layer["zoom"]) + velocity * (time[..., None] - 1)
+            return torch.where(covers[..., None], colour * layer["shade"][..., None], colour), depth, motion
+        grain = (local / layer["grain"][..., None]).floor()
+        texture = 1 - layer["contrast"] * noise(grain, layer["seed"] + 3)
+        earlier = turn(moved, layer["spin"]) * torch.exp(-layer["zoom"])[..., None]
+        earlier = earlier + velocity * (time[..., None] - 1)
         colour = torch.where(
             covers[..., None], texture[..., None] * join(layer["r"], layer["g"], layer["b"]), colour
         )
@@ -133,16 +141,21 @@ def halton(index: int, base: int) -> float:
 def render(
     seed: int,
     frames: int,
-    width: int,
-    height: int,
+    size: tuple[int, int],
+    tiles: tuple[int, int],
     device: str,
     look: Callable[..., tuple[Tensor, Tensor, Tensor]] = see,
 ) -> dict[str, Any]:
-    """The same arrays as capture.read gives. `look` may be `see`, compiled."""
+    """The arrays that Clips.put takes. `look` may be `see`, compiled."""
     choice = random.Random(seed)
+    kind = KINDS[seed % len(KINDS)]
+    (columns, rows), width, height = tiles, size[0] // tiles[0], size[1] // tiles[1]
     layers = [
-        {name: torch.tensor(float(value), device=device) for name, value in layer.items()}
-        for layer in draw_layers(choice, lone_lines=seed % 2 == 1)
+        {
+            name: torch.tensor([float(tile[name]) for tile in layer], device=device).reshape(-1, 1, 1, 1)
+            for name in layer[0]
+        }
+        for layer in zip(*(draw_layers(choice, kind) for _ in range(columns * rows)))
     ]
     phases, amount = choice.choice([8, 16, 16, 32]), choice.random() > 0.05
     jitter = amount * torch.tensor(
@@ -153,7 +166,11 @@ def render(
     centres = join(
         torch.arange(width, device=device) + 0.5 - width / 2,
         torch.arange(height, device=device)[:, None] + 0.5 - height / 2,
-    ).repeat(frames, 1, 1, 1)
+    ).repeat(columns * rows, frames, 1, 1, 1)
+
+    def side_by_side(values: Tensor) -> Tensor:
+        by_tile = values.reshape(rows, columns, frames, height, width, -1)
+        return by_tile.permute(2, 0, 3, 1, 4, 5).reshape(frames, size[1], size[0], -1)
 
     colour, depth, motion = look(layers, centres + jitter[:, None, None], time)
     truth = torch.zeros_like(colour)
@@ -161,12 +178,14 @@ def render(
     for offset in (join(lattice, lattice * LATTICE_STEP % TRUTH_SAMPLES) + 0.5) / TRUTH_SAMPLES - 0.5:
         truth += look(layers, centres + offset, time)[0] / TRUTH_SAMPLES
     return {
-        "colour": torch.cat([colour, 0 * colour[..., :1]], -1),
-        "depth": depth,
-        "motion": motion,
-        "truth": truth,
+        "colour": side_by_side(torch.cat([colour, 0 * colour[..., :1]], -1)),
+        "depth": side_by_side(depth),
+        "motion": side_by_side(motion),
+        "truth": side_by_side(truth),
         "jitter": jitter,
         "exposure": torch.ones(frames),
+        "is_pattern": torch.full((frames,), True),
+        "has_lone_lines": torch.full((frames,), kind == "lone lines"),
         "camera": torch.tensor([[0.0, 0, 1, 0]] * frames),
         "shot": torch.tensor([[0, frames - 1]] * frames),
     }

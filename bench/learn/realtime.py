@@ -1,6 +1,7 @@
 """The real-time resolve with default settings, as shaders/realtime does it, in a form that can be trained.
 
-Tensors are stream x row x column, then whatever else. Each stream works on its own crop of a capture.
+Tensors are stream x row x column, then whatever else. Each stream works on its own crop of a capture,
+and sees nothing outside it, which gives the network many borders to learn from.
 """
 
 from typing import NamedTuple
@@ -60,13 +61,27 @@ def crop_pixels(state: Tensor) -> Tensor:
     return join(columns[None, :], rows[:, None])[None]
 
 
-def on_border(clips: Clips, pixel: Tensor) -> Tensor:
-    return (
-        (pixel == 0).any(-1) | (pixel[..., 0] == clips.width - 1) | (pixel[..., 1] == clips.height - 1)
-    ).float()
+def in_crop(state: Tensor, texels: Tensor) -> Tensor:
+    return confine(texels, 0, state.shape[2] - 1, state.shape[1] - 1)
 
 
-def dilate_and_disocclude(clips: Clips, streams: Streams, pixel: Tensor, near: list[Tensor]) -> Geometry:
+def is_last(state: Tensor, step: Tensor | int) -> Tensor:
+    """Whether a step along x or y would leave the crop."""
+    local = crop_pixels(state)
+    return (in_crop(state, local + step) == local).any(-1)
+
+
+def on_border(state: Tensor) -> Tensor:
+    return (is_last(state, -1) | is_last(state, 1)).float()
+
+
+def addresses(clips: Clips, streams: Streams, state: Tensor, frame: Tensor, steps: Tensor) -> Tensor:
+    """Of several texels for each pixel, at those steps from it."""
+    texels = in_crop(state, crop_pixels(state)[..., None, :] + steps)
+    return clips.address(each(frame)[..., None], texels + each(streams.origin)[..., None, :])
+
+
+def dilate_and_disocclude(clips: Clips, streams: Streams, state: Tensor, near: list[Tensor]) -> Geometry:
     depths = [clips.depth[address] for address in near]
     own = depths[MIDDLE]
     nearest, chosen, is_edge = own, near[MIDDLE], own < 0
@@ -81,12 +96,11 @@ def dilate_and_disocclude(clips: Clips, streams: Streams, pixel: Tensor, near: l
 
     previous = (streams.frame - 1).clamp(min=0)
     shift = motion - each(clips.jitter[previous])
-    quad = clips.address(
-        each(previous)[..., None], (pixel + shift.floor().long())[..., None, :] + grid(2, own)
-    )
+    quad = addresses(clips, streams, state, previous, shift.floor().long()[..., None, :] + grid(2, own))
     earlier = clips.depth[quad]
     nearest_earlier, which = earlier.min(-1, keepdim=True)
-    expected = depth_one_frame_earlier(each(clips.camera[streams.frame]), pixel + 0.5, nearest)
+    centre = crop_pixels(state) + each(streams.origin) + 0.5
+    expected = depth_one_frame_earlier(each(clips.camera[streams.frame]), centre, nearest)
     skip_first = (
         each(clips.shot[previous, 0] == previous) * (clips.width * clips.height) * each(streams.continues)
     )
@@ -122,7 +136,7 @@ def catmull_rom(fraction: Tensor) -> Tensor:
 
 def fetch(state: Tensor, texels: Tensor) -> Tensor:
     count, height, width, channels = state.shape
-    texels = confine(texels, 0, width - 1, height - 1)
+    texels = in_crop(state, texels)
     stream = torch.arange(count, device=state.device)[:, None, None, None]
     return state.reshape(-1, channels)[(stream * height + texels[..., 1]) * width + texels[..., 0]]
 
@@ -156,12 +170,9 @@ class Realtime(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """Return the next history and memory."""
         local = crop_pixels(history)
-        pixel = local + each(streams.origin)
         jitter = each(clips.jitter[streams.frame])
         mirror, offset = torch.where(jitter > 0, -1, 1), jitter.abs().clamp(max=0.75)
-        near = clips.address(
-            each(streams.frame)[..., None], pixel[..., None, :] + mirror[..., None, :] * (grid(3, pixel) - 1)
-        )
+        near = addresses(clips, streams, history, streams.frame, mirror[..., None, :] * (grid(3, local) - 1))
         samples = clips.colour[near][..., :3].float() * each(streams.tint)[..., None, :]
         masks = clips.colour[near][..., 3].float() * each(streams.mask_strength)[..., None]
         reactive = masks[..., MIDDLE]
@@ -171,7 +182,7 @@ class Realtime(nn.Module):
         mean, lowest, highest = (samples * spline[..., None]).sum(-2), samples.amin(-2), samples.amax(-2)
         around = torch.stack([samples[..., i, :] for i in AROUND_CENTRE], -2)
 
-        geometry = dilate_and_disocclude(clips, streams, pixel, list(near.unbind(-1)))
+        geometry = dilate_and_disocclude(clips, streams, history, list(near.unbind(-1)))
         position = local + geometry.motion
         exists = (
             each(streams.continues)
@@ -186,7 +197,7 @@ class Realtime(nn.Module):
             torch.where(exists, part * ratio, mean) for part in reproject(history, geometry.motion)
         )
         fraction = geometry.motion - geometry.motion.floor()
-        remembered = fetch(memory, (local + geometry.motion.floor().long())[..., None, :] + grid(2, pixel))
+        remembered = fetch(memory, (local + geometry.motion.floor().long())[..., None, :] + grid(2, local))
         remembered = (remembered * bilinear_weights(fraction)[..., None]).sum(-2)
         variance = torch.where(exists[..., 0], remembered[..., 0], torch.ones_like(reactive))
         rectified = old.clamp(lowest, highest)
@@ -222,7 +233,7 @@ class Realtime(nn.Module):
                     geometry.features,
                     0.25 * torch.log2(variance)[..., None],
                     remembered[..., 1:] * exists,
-                    join(on_border(clips, pixel), geometry.behind),
+                    join(on_border(history) + is_last(history, mirror), geometry.behind),
                 ],
                 -1,
             )

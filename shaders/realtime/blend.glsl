@@ -74,7 +74,7 @@ nvec4[8] describe(Neighbourhood near, Front front, History history, vec4 rectifi
         nvec4(2.0 * near.offset, motion.xy),
         nvec4(disocclusion.covered, squash(disocclusion.parallax, 0.25), squash(disocclusion.depth_step, 0.1), motion.z),
         nvec4(0.25 * log2(history.memory.x), history.memory.yzw),
-        nvec4(near.is_on_border, 1.0 - front.depth / front.own_depth, 0.0, 0.0));
+        nvec4(near.repeats, 1.0 - front.depth / front.own_depth, 0.0, 0.0));
 }
 
 Blend blend_learned(Neighbourhood near, Front front, History history, vec4 rectified, Disocclusion disocclusion)

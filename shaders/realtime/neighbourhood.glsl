@@ -13,7 +13,7 @@ struct Neighbourhood {
     vec2 offset;
     float reactive;        // of the middle sample
     float reactive_around; // the most of the four around the centre, which all reach the history
-    bool is_on_border; // so that some of the samples are repeats
+    float repeats;         // 1 on the border, where some samples are repeats; 2 if those are around the centre
     vec4 lowest, highest;
     vec4 mean; // weighted so that its centre of mass is the pixel's centre, whatever the jitter
 };
@@ -36,7 +36,7 @@ vec3 quadratic_spline(float offset)
 Neighbourhood read_neighbourhood(ivec2 pixel)
 {
     Neighbourhood near;
-    near.is_on_border = any(equal(pixel.xyxy, ivec4(0, 0, params.size - 1)));
+    near.repeats = any(equal(neighbour(pixel, 8).xy, pixel)) ? 2.0 : float(any(equal(neighbour(pixel, 0).xy, pixel)));
     near.offset = min(abs(params.jitter), 0.75);
     vec3 across = quadratic_spline(near.offset.x);
     vec3 down = quadratic_spline(near.offset.y);

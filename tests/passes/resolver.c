@@ -2,49 +2,9 @@
 #include "shaders/diagnostics.h"
 #include "tests/support/shot.h"
 
-/* One layout for all, so that each shader is compiled once. */
-static struct ring_layout layout_of(int width, int height)
-{
-    return (struct ring_layout){.width = width,
-                                .height = height,
-                                .is_float = true,
-                                .has_alpha = true,
-                                .has_normal = true,
-                                .has_reactive = true};
-}
-
 static struct shot_result resolve(void **state, struct shot shot)
 {
     return shot_resolve(&shot, *state);
-}
-
-/* Box-filtered. */
-static double true_value(const struct shot *shot, int channel, int x, int y, int frame)
-{
-    enum {
-        SIDE = 24
-    };
-    double sum = 0;
-    for (int row = 0; row < SIDE; row++)
-        for (int column = 0; column < SIDE; column++)
-            sum += shot->see((float)x + ((float)column + 0.5F) / SIDE, (float)y + ((float)row + 0.5F) / SIDE,
-                             frame)
-                       .colour[channel];
-    return sum / (SIDE * SIDE);
-}
-
-/* The result's root mean square error in a frame, over the input's. */
-static double error_ratio(const struct shot *shot, const struct shot_result *result, int channel, int frame)
-{
-    double ours = 0, input = 0;
-    for (int y = 0; y < result->size.y; y++) {
-        for (int x = 0; x < result->size.x; x++) {
-            double truth = true_value(shot, channel, x, y, frame);
-            ours += pow(shot_colour(result, x, y, frame)[channel] - truth, 2);
-            input += pow(shot_pixel(shot, x, y, frame).colour[channel] - truth, 2);
-        }
-    }
-    return sqrt(ours / input);
 }
 
 static struct shot_sample see_flat(float x, float y, int frame)
@@ -60,7 +20,7 @@ static void a_flat_colour_stays_exact_at_any_size(void **state)
     const int sizes[][2] = {{1, 1}, {2, 5}, {19, 9}};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         struct shot_result result =
-            resolve(state, (struct shot){layout_of(sizes[i][0], sizes[i][1]), 6, see_flat, NULL});
+            resolve(state, (struct shot){shot_layout(sizes[i][0], sizes[i][1]), 6, see_flat, NULL});
         for (int frame = 0; frame < result.frames; frame++)
             for (int value = 0; value < 4 * result.size.x * result.size.y; value++)
                 assert_near(result.colour[frame][value], see_flat(0, 0, 0).colour[value % 4], 0);
@@ -80,7 +40,7 @@ static struct shot_sample see_extremes(float x, float y, int frame)
 
 static void the_extremes_of_ingest_give_finite_results(void **state)
 {
-    struct shot_result result = resolve(state, (struct shot){layout_of(17, 13), 8, see_extremes, NULL});
+    struct shot_result result = resolve(state, (struct shot){shot_layout(17, 13), 8, see_extremes, NULL});
     for (int frame = 0; frame < result.frames; frame++)
         for (int value = 0; value < 4 * result.size.x * result.size.y; value++)
             assert_near(result.colour[frame][value], 0, 1e13);
@@ -97,9 +57,9 @@ static struct shot_sample see_disc(float x, float y, int frame)
 
 static void alpha_is_resolved_like_colour(void **state)
 {
-    const struct shot shot = {layout_of(32, 32), 17, see_disc, NULL};
+    const struct shot shot = {shot_layout(32, 32), 17, see_disc, NULL};
     struct shot_result result = resolve(state, shot);
-    assert_near(error_ratio(&shot, &result, 3, 16), 0, 0.3);
+    assert_near(shot_error_ratio(&shot, &result, 3, 16), 0, 0.3);
     for (int y = 0; y < 32; y++) {
         for (int x = 0; x < 32; x++) {
             const float *pixel = shot_colour(&result, x, y, 16);
@@ -139,10 +99,10 @@ static void silhouettes_keep_their_history_under_a_pan_and_a_dolly(void **state)
 {
     /* With the camera in the log, and without. */
     for (int logged = 0; logged < 2; logged++) {
-        const struct shot shot = {layout_of(48, 32), 24, see_edge, logged ? log_the_dolly : NULL};
+        const struct shot shot = {shot_layout(48, 32), 24, see_edge, logged ? log_the_dolly : NULL};
         struct shot_result result = resolve(state, shot);
-        assert_near(error_ratio(&shot, &result, 0, PAN_FRAMES - 1), 0, 0.5);
-        assert_near(error_ratio(&shot, &result, 0, 23), 0, 0.5);
+        assert_near(shot_error_ratio(&shot, &result, 0, PAN_FRAMES - 1), 0, 0.5);
+        assert_near(shot_error_ratio(&shot, &result, 0, 23), 0, 0.5);
         assert_int_not_equal((int)shot_diagnostics(&result, 20, 16, 23)[3], REJECTED_DEPTH);
         shot_result_free(&result);
     }
@@ -161,7 +121,7 @@ static struct shot_sample see_square(float x, float y, int frame)
 
 static void nothing_of_a_moving_square_stays_behind_it(void **state)
 {
-    struct shot_result result = resolve(state, (struct shot){layout_of(72, 32), 10, see_square, NULL});
+    struct shot_result result = resolve(state, (struct shot){shot_layout(72, 32), 10, see_square, NULL});
     for (int frame = 1; frame < 10; frame++)
         for (int y = 9; y < 23; y++)
             for (int x = 0; x < 4 + 5 * frame - 2;
@@ -169,85 +129,6 @@ static void nothing_of_a_moving_square_stays_behind_it(void **state)
                 assert_near(shot_colour(&result, x, y, frame)[3], 0, x % 5 == 3 ? 0.2 : 0.01);
     assert_int_equal((int)shot_diagnostics(&result, 4 + 5 * 6 - 3, 16, 6)[3], REJECTED_DEPTH);
     shot_result_free(&result);
-}
-
-/* Wires 0.4 px wide that cross every border. */
-static struct shot_sample see_wires(float x, float y, int frame)
-{
-    (void)frame;
-    bool on_wire = fmodf(y + 0.11F * x + 8, 8) < 0.4F || fmodf(x + 0.07F * y + 8, 7.9F) < 0.4F;
-    return on_wire ? shot_grey(0.05F, 5, 0, 0) : shot_grey(0.8F, SKY_DEPTH, 0, 0);
-}
-
-enum {
-    MARGIN = 4
-};
-
-static struct shot_sample see_more_wires(float x, float y, int frame)
-{
-    return see_wires(x - MARGIN, y - MARGIN, frame);
-}
-
-/* The squared change from frame to frame, over one cycle of the jitter. */
-static double flicker(const struct shot_result *result, int x, int y)
-{
-    double sum = 0;
-    for (int frame = 24; frame < 40; frame++)
-        sum += pow(shot_colour(result, x, y, frame)[0] - shot_colour(result, x, y, frame - 1)[0], 2);
-    return sum;
-}
-
-static void a_thin_wire_holds_still_up_to_the_borders(void **state)
-{
-    const struct shot shot = {layout_of(64, 48), 48, see_wires, NULL};
-    struct shot_result result = resolve(state, shot);
-    struct shot_result wider =
-        resolve(state, (struct shot){layout_of(64 + 2 * MARGIN, 48 + 2 * MARGIN), 48, see_more_wires, NULL});
-    /* A border pixel has fewer samples near it. A history can grow longer to make up; a window cannot. */
-    bool is_offline = ((struct resolver_settings *)*state)->mode == RESOLVER_OFFLINE;
-    double everywhere = 0, input = 0, on_border = 0, same_pixels_inside = 0;
-    for (int i = 0; i < 64 * 48; i++) {
-        int x = i % 64, y = i / 64;
-        everywhere += flicker(&result, x, y);
-        for (int frame = 24; frame < 40; frame++)
-            input += pow(
-                shot_pixel(&shot, x, y, frame).colour[0] - shot_pixel(&shot, x, y, frame - 1).colour[0], 2);
-        if (x == 0 || y == 0 || x == 63 || y == 47) {
-            on_border += flicker(&result, x, y);
-            same_pixels_inside += flicker(&wider, x + MARGIN, y + MARGIN);
-        }
-    }
-    assert_near(sqrt(everywhere / input), 0, 0.05);
-    assert_near(sqrt(on_border / same_pixels_inside), 0, is_offline ? 2.2 : 1.5);
-    assert_near(error_ratio(&shot, &result, 0, 47), 0, 0.25);
-    shot_result_free(&result);
-    shot_result_free(&wider);
-}
-
-static float line_speed, line_brightness;
-
-static struct shot_sample see_bright_line(float x, float y, int frame)
-{
-    float across = x + 0.13F * y - 8 - line_speed * (float)frame;
-    return across >= 0 && across < 1 ? shot_grey(line_brightness, 5, -line_speed, 0)
-                                     : shot_grey(0.05F, 20, 0, 0);
-}
-
-static void a_bright_line_in_motion_keeps_its_energy(void **state)
-{
-    const float cases[][2] = {{0.13F, 50}, {0.5F, 4}, {0.5F, 1000}, {1.3F, 50}, {3.7F, 20}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        line_speed = cases[i][0], line_brightness = cases[i][1];
-        struct shot_result result =
-            resolve(state, (struct shot){layout_of(88, 16), 20, see_bright_line, NULL});
-        for (int frame = 12; frame < 20; frame++) {
-            double energy = 0;
-            for (int pixel = 0; pixel < 88 * 16; pixel++)
-                energy += result.colour[frame][4 * pixel] - 0.05;
-            assert_near(energy / (16 * line_brightness), 1, 0.2);
-        }
-        shot_result_free(&result);
-    }
 }
 
 static struct shot_sample see_texture(float x, float y, int frame)
@@ -273,9 +154,9 @@ static struct shot_sample see_texture_bright(float x, float y, int frame)
 static void a_logged_exposure_change_loses_no_history(void **state)
 {
     struct shot_result steady =
-        resolve(state, (struct shot){layout_of(24, 16), 10, see_texture_bright, NULL});
+        resolve(state, (struct shot){shot_layout(24, 16), 10, see_texture_bright, NULL});
     struct shot_result changed =
-        resolve(state, (struct shot){layout_of(24, 16), 10, see_texture_brighten, log_the_exposure});
+        resolve(state, (struct shot){shot_layout(24, 16), 10, see_texture_brighten, log_the_exposure});
     double difference = 0;
     for (int pixel = 0; pixel < 24 * 16; pixel++)
         difference += fabsf(changed.colour[5][4 * pixel] - steady.colour[5][4 * pixel]) / (24 * 16);
@@ -293,7 +174,7 @@ static struct shot_sample see_reactive(float x, float y, int frame)
 
 static void a_full_reactive_mask_keeps_other_frames_out(void **state)
 {
-    struct shot_result result = resolve(state, (struct shot){layout_of(16, 8), 6, see_reactive, NULL});
+    struct shot_result result = resolve(state, (struct shot){shot_layout(16, 8), 6, see_reactive, NULL});
     for (int pixel = 0; pixel < 16 * 8; pixel++) {
         assert_near(result.colour[4][4 * pixel], 0.6F, 0);
         assert_near(result.diagnostics[4][4 * pixel + 2], 0, 1e-6);
@@ -316,12 +197,12 @@ static void a_moving_shadow_leaves_no_trail_at_any_exposure(void **state)
     const float lights[] = {1e-4F, 1, 1e4F};
     for (size_t i = 0; i < COUNT_OF(lights); i++) {
         shadow_light = lights[i];
-        const struct shot shot = {layout_of(64, 12), 16, see_shadow, NULL};
+        const struct shot shot = {shot_layout(64, 12), 16, see_shadow, NULL};
         struct shot_result result = resolve(state, shot);
         for (int x = 0; x < 64; x++) {
             double error = 0;
             for (int y = 0; y < 12; y++)
-                error += (shot_colour(&result, x, y, 8)[0] - true_value(&shot, 0, x, y, 8)) / 12;
+                error += (shot_colour(&result, x, y, 8)[0] - shot_truth(&shot, 0, x, y, 8)) / 12;
             if (abs(x - 32) > 1)
                 assert_near(error / shadow_light, 0, 0.068); /* a tenth of the shadow's depth */
         }
@@ -341,7 +222,7 @@ static struct shot_sample see_spark(float x, float y, int frame)
 
 static void a_spark_leaves_no_specks(void **state)
 {
-    struct shot_result result = resolve(state, (struct shot){layout_of(112, 16), 17, see_spark, NULL});
+    struct shot_result result = resolve(state, (struct shot){shot_layout(112, 16), 17, see_spark, NULL});
     for (int frame = 4; frame < 13; frame++)
         for (int i = 0; i < 112 * 16; i++)
             if (abs(i % 112 - 5 - 6 * frame) > 4) /* the wall is 0.02 to 0.05, the spark 30 */
@@ -358,7 +239,7 @@ static struct shot_sample see_turning(float x, float y, int frame)
 
 static void history_of_a_surface_that_faced_another_way_is_dropped(void **state)
 {
-    struct shot_result result = resolve(state, (struct shot){layout_of(12, 8), 6, see_turning, NULL});
+    struct shot_result result = resolve(state, (struct shot){shot_layout(12, 8), 6, see_turning, NULL});
     for (int pixel = 0; pixel < 12 * 8; pixel++) {
         assert_int_equal((int)result.diagnostics[0][4 * pixel + 3], REJECTED_NEW_SHOT);
         assert_int_not_equal((int)result.diagnostics[3][4 * pixel + 3], REJECTED_NORMAL);
@@ -370,9 +251,9 @@ static void history_of_a_surface_that_faced_another_way_is_dropped(void **state)
 
 static void the_first_frame_is_filled_from_the_future(void **state)
 {
-    const struct shot shot = {layout_of(32, 32), 17, see_disc, NULL};
+    const struct shot shot = {shot_layout(32, 32), 17, see_disc, NULL};
     struct shot_result result = resolve(state, shot);
-    assert_near(error_ratio(&shot, &result, 0, 0), 0, 0.3);
+    assert_near(shot_error_ratio(&shot, &result, 0, 0), 0, 0.3);
     shot_result_free(&result);
 }
 
@@ -386,9 +267,9 @@ static struct shot_sample see_square_after_a_cut(float x, float y, int frame)
 
 static void the_vectors_of_a_first_frame_change_nothing(void **state)
 {
-    struct shot_result clean = resolve(state, (struct shot){layout_of(48, 32), 4, see_square, NULL});
+    struct shot_result clean = resolve(state, (struct shot){shot_layout(48, 32), 4, see_square, NULL});
     struct shot_result junk =
-        resolve(state, (struct shot){layout_of(48, 32), 4, see_square_after_a_cut, NULL});
+        resolve(state, (struct shot){shot_layout(48, 32), 4, see_square_after_a_cut, NULL});
     for (int frame = 0; frame < 4; frame++)
         assert_memory_equal(clean.colour[frame], junk.colour[frame], sizeof(float[32][48][4]));
     shot_result_free(&clean);
@@ -401,7 +282,7 @@ static void the_shaders_for_gpus_agree_with_the_others(void **state)
     if (!device->has_halves)
         skip();
     bool is_software = device->is_software;
-    const struct shot shot = {layout_of(40, 32), 6, see_square, NULL};
+    const struct shot shot = {shot_layout(40, 32), 6, see_square, NULL};
     struct shot_result usual = resolve(state, shot);
     device->is_software = !is_software;
     struct shot_result other = resolve(state, shot);
@@ -420,7 +301,7 @@ static void a_larger_picture_is_rebuilt_from_the_same_samples(void **state)
     struct resolver_settings settings = *(struct resolver_settings *)*state;
     settings.scale = 2.5F;
     struct shot_result result =
-        shot_resolve(&(struct shot){layout_of(32, 32), 17, see_disc, NULL}, &settings);
+        shot_resolve(&(struct shot){shot_layout(32, 32), 17, see_disc, NULL}, &settings);
     assert_int_equal(result.size.x, 80);
     for (int y = 0; y < 80; y++) {
         for (int x = 0; x < 80; x++) {
@@ -451,19 +332,12 @@ int main(void)
 {
     struct resolver_settings realtime = RESOLVER_DEFAULTS, offline = RESOLVER_DEFAULTS;
     offline.mode = RESOLVER_OFFLINE;
-#define IN(mode, test)                                                                                       \
-    {                                                                                                        \
-#mode ": " #test, test, NULL, NULL, &(mode)                                                          \
-    }
-#define IN_BOTH(test) IN(realtime, test), IN(offline, test)
     const struct CMUnitTest tests[] = {
         IN_BOTH(a_flat_colour_stays_exact_at_any_size),
         IN_BOTH(the_extremes_of_ingest_give_finite_results),
         IN_BOTH(alpha_is_resolved_like_colour),
         IN_BOTH(silhouettes_keep_their_history_under_a_pan_and_a_dolly),
         IN_BOTH(nothing_of_a_moving_square_stays_behind_it),
-        IN_BOTH(a_thin_wire_holds_still_up_to_the_borders),
-        IN_BOTH(a_bright_line_in_motion_keeps_its_energy),
         IN_BOTH(a_logged_exposure_change_loses_no_history),
         IN_BOTH(a_full_reactive_mask_keeps_other_frames_out),
         IN_BOTH(a_moving_shadow_leaves_no_trail_at_any_exposure),

@@ -115,3 +115,40 @@ const float *shot_diagnostics(const struct shot_result *result, int x, int y, in
 {
     return &result->diagnostics[frame][4 * (y * result->size.x + x)];
 }
+
+struct ring_layout shot_layout(int width, int height)
+{
+    return (struct ring_layout){.width = width,
+                                .height = height,
+                                .is_float = true,
+                                .has_alpha = true,
+                                .has_normal = true,
+                                .has_reactive = true};
+}
+
+double shot_truth(const struct shot *shot, int channel, int x, int y, int frame)
+{
+    enum {
+        SIDE = 24
+    };
+    double sum = 0;
+    for (int row = 0; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++)
+            sum += shot->see((float)x + ((float)column + 0.5F) / SIDE, (float)y + ((float)row + 0.5F) / SIDE,
+                             frame)
+                       .colour[channel];
+    return sum / (SIDE * SIDE);
+}
+
+double shot_error_ratio(const struct shot *shot, const struct shot_result *result, int channel, int frame)
+{
+    double ours = 0, input = 0;
+    for (int y = 0; y < result->size.y; y++) {
+        for (int x = 0; x < result->size.x; x++) {
+            double truth = shot_truth(shot, channel, x, y, frame);
+            ours += pow(shot_colour(result, x, y, frame)[channel] - truth, 2);
+            input += pow(shot_pixel(shot, x, y, frame).colour[channel] - truth, 2);
+        }
+    }
+    return sqrt(ours / input);
+}

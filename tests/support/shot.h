@@ -38,6 +38,22 @@ void shot_result_free(struct shot_result *result);
 const float *shot_colour(const struct shot_result *result, int x, int y, int frame);
 const float *shot_diagnostics(const struct shot_result *result, int x, int y, int frame);
 
+/* One layout with every buffer, so that each shader is compiled once. */
+struct ring_layout shot_layout(int width, int height);
+
+/* Box-filtered. */
+double shot_truth(const struct shot *shot, int channel, int x, int y, int frame);
+
+/* The result's root mean square error in a frame, over the input's. */
+double shot_error_ratio(const struct shot *shot, const struct shot_result *result, int channel, int frame);
+
+/* Entries for cmocka's list, whose state is the resolver_settings named `realtime` or `offline`. */
+#define IN(mode, test)                                                                                       \
+    {                                                                                                        \
+#mode ": " #test, test, NULL, NULL, &(mode)                                                          \
+    }
+#define IN_BOTH(test) IN(realtime, test), IN(offline, test)
+
 /* The same value from 0 to 1 for the same arguments. */
 float shot_noise(float x, float y, int seed);
 
