@@ -16,5 +16,5 @@ quality: $(BUILD)/taa
 	@$(PYTHON) -B bench/quality.py --taa $(BUILD)/taa $(addprefix --captures=,$(wildcard $(SHARED)/captures))
 
 weights: $(BUILD)/taa
-	$(PYTHON) -B bench/train.py realtime --taa $(BUILD)/taa --minutes 12 --batch 28
+	$(PYTHON) -B bench/train.py realtime --taa $(BUILD)/taa --minutes 15 --batch 28
 	$(PYTHON) -B bench/train.py offline --taa $(BUILD)/taa --minutes 6 --batch 64
