@@ -11,6 +11,7 @@ static bool is_offline(void **state)
 
 static struct {
     float slopes[2], width, colour, sky;
+    float shift;  /* of the upright wires */
     float margin; /* by which the picture reaches further on each side */
 } wires;
 
@@ -19,7 +20,7 @@ static struct shot_sample see_wires(float x, float y, int frame)
     (void)frame;
     x -= wires.margin, y -= wires.margin;
     bool on_wire = fmodf(y + wires.slopes[0] * x + 80, 8) < wires.width ||
-                   fmodf(x + wires.slopes[1] * y + 79, 7.9F) < wires.width;
+                   fmodf(x + wires.slopes[1] * y + 79 + wires.shift, 7.9F) < wires.width;
     return on_wire ? shot_grey(wires.colour, 5, 0, 0) : shot_grey(wires.sky, SKY_DEPTH, 0, 0);
 }
 
@@ -33,9 +34,9 @@ static double squared_change(const struct shot_result *result, int x, int y, int
     return pow(shot_colour(result, x, y, frame)[0] - shot_colour(result, x, y, frame - 1)[0], 2);
 }
 
-static struct flicker flicker_of_wires(const struct resolver_settings *settings)
+static struct flicker flicker_of_wires(const struct resolver_settings *settings, int width, int height)
 {
-    const int width = 48, height = 32, margin = 4, frames = 48;
+    const int margin = 4, frames = 48;
     wires.margin = (float)margin;
     struct shot_result wider = shot_resolve(
         &(struct shot){shot_layout(width + 2 * margin, height + 2 * margin), frames, see_wires, NULL},
@@ -64,10 +65,20 @@ static struct flicker flicker_of_wires(const struct resolver_settings *settings)
     return sums;
 }
 
+static void a_fence_holds_still_up_to_the_borders(void **state)
+{
+    wires.slopes[0] = 0.11F, wires.slopes[1] = 0.07F, wires.shift = 0.1F;
+    wires.width = 0.4F, wires.colour = 0.05F, wires.sky = 0.8F;
+    struct flicker sums = flicker_of_wires(*state, 64, 48);
+    assert_near(sqrt(sums.everywhere / sums.input), 0, 0.05);
+    assert_near(sqrt(sums.on_border / sums.same_pixels_inside), 0, is_offline(state) ? 2.2 : 1.5);
+}
+
 static void thin_wires_hold_still_up_to_the_borders(void **state)
 {
     const int scenes = 8;
     struct random random = {1};
+    wires.shift = 0;
     double mean_flicker = 0, mean_ratio = 0, worst_ratio = 0;
     for (int scene = 0; scene < scenes; scene++) {
         for (int axis = 0; axis < 2; axis++)
@@ -75,7 +86,7 @@ static void thin_wires_hold_still_up_to_the_borders(void **state)
         wires.width = random_float(&random, 0.25F, 1);
         wires.colour = scene % 2 ? 2 : 0.05F;
         wires.sky = scene % 2 ? 0.1F : 0.8F;
-        struct flicker sums = flicker_of_wires(*state);
+        struct flicker sums = flicker_of_wires(*state, 48, 32);
         double flicker = sqrt(sums.everywhere / sums.input),
                ratio = sqrt(sums.on_border / sums.same_pixels_inside);
         assert_near(flicker, 0, 0.06);
@@ -167,6 +178,20 @@ static void a_slanted_line_keeps_its_light(void **state)
     assert_int_equal(light_of_lines(state, 0.13F).strays, 0);
 }
 
+/* Half a pixel a frame is the worst for resampling, and random speeds miss it. */
+static void a_slanted_line_keeps_its_light_at_awkward_speeds(void **state)
+{
+    const float cases[][2] = {{0.13F, 50}, {0.5F, 4}, {0.5F, 1000}, {1.3F, 50}, {3.7F, 20}};
+    struct light light = {.least = INFINITY};
+    line.slant = 0.13F, line.jitter_phases = 16;
+    line.is_painted = line.is_horizontal = false;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        line.speed = cases[i][0], line.brightness = cases[i][1];
+        measure_light(&light, *state, 0);
+    }
+    assert_int_equal(light.strays, 0);
+}
+
 /* Its whole length is sampled in step, so no error averages out along it. */
 static void a_line_along_the_grid_keeps_its_light(void **state)
 {
@@ -179,8 +204,10 @@ int main(void)
     struct resolver_settings realtime = RESOLVER_DEFAULTS, offline = RESOLVER_DEFAULTS;
     offline.mode = RESOLVER_OFFLINE;
     const struct CMUnitTest tests[] = {
+        IN_BOTH(a_fence_holds_still_up_to_the_borders),
         IN_BOTH(thin_wires_hold_still_up_to_the_borders),
         IN_BOTH(a_slanted_line_keeps_its_light),
+        IN_BOTH(a_slanted_line_keeps_its_light_at_awkward_speeds),
         IN_BOTH(a_line_along_the_grid_keeps_its_light),
     };
     return cmocka_run_group_tests(tests, test_device_open, test_device_close);
